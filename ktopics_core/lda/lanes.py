@@ -7,12 +7,15 @@ AVX on x86, pairs of NEON registers on Arm.
 import operator
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
 WIDTH = 8
+
+kernel = njit(nogil=True, cache=True, error_model="numpy")
 
 _FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
 _INTS = ir.VectorType(ir.IntType(32), WIDTH)
@@ -22,6 +25,21 @@ _SHORTS = ir.VectorType(ir.IntType(16), WIDTH)
 def padded(k: int) -> int:
     """The row length that holds k topics in whole vectors."""
     return -(-k // WIDTH) * WIDTH
+
+
+def zeros(rows: int, k: int, dtype: type = np.float32) -> np.ndarray:
+    """Padded rows that start on a cache line, so that no vector straddles two."""
+    size = rows * padded(k) * np.dtype(dtype).itemsize
+    buffer = np.zeros(size + 64, np.uint8)
+    start = -buffer.ctypes.data % 64
+    return buffer[start : start + size].view(dtype).reshape(rows, padded(k))
+
+
+def packed(values: np.ndarray) -> np.ndarray:
+    """A padded float32 copy of an array with one column per topic."""
+    rows = zeros(*values.shape)
+    rows[:, : values.shape[1]] = values
+    return rows
 
 
 class _Lanes(types.Type):
@@ -69,6 +87,17 @@ def store(_: Any, array: Any, offset: Any, value: Any) -> Any:
         builder.store(vector, _address(context, builder, signature, args), align=2)
 
     return types.void(array, types.intp, _lanes), generate
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, offset: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        address = builder.bitcast(_address(context, builder, signature, args), cgutils.voidptr_t)
+        function_type = ir.FunctionType(ir.VoidType(), [address.type] + [cgutils.int32_t] * 3)
+        function = cgutils.get_or_insert_function(builder.module, function_type, "llvm.prefetch.p0")
+        builder.call(function, [address, *map(cgutils.int32_t, (0, 3, 1))])  # read, keep close, data
+
+    return types.void(array, types.intp), generate
 
 
 @intrinsic
