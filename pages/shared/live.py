@@ -1,0 +1,82 @@
+"""Starting long work, and the panel that redraws while it runs."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from ktopics_core.lda.engines import fit_bytes
+from ktopics_core.run import Run
+from ktopics_core.workers import core_count
+from pages.shared import session
+from pages.shared.text import duration, say
+
+R = TypeVar("R", bound=Run[Any])
+
+TICK_SECONDS = 0.3
+LONG_SECONDS = 10
+
+
+def start_button(label: str, run: Run[Any] | None, *, primary: bool = True, **options: Any) -> None:
+    """Starts `run` in the background. None stands for settings that are not valid."""
+    visit = session.current()
+    disabled = visit.busy or run is None
+    if st.button(label, type="primary" if primary else "secondary", disabled=disabled, **options) and run:
+        visit.start(run)
+        st.rerun()
+
+
+def show_forecast(run: Run[Any] | None, largest_k: int) -> None:
+    if run and run.forecast() / core_count() > LONG_SECONDS:
+        gigabytes = max(fit_bytes(run.corpus.counts, largest_k) / 2**30, 0.1)
+        quickest, slowest = duration(run.forecast() / core_count() / 1.5), duration(run.forecast() * 1.3)
+        say(f"Expect {quickest} to {slowest}, and up to {gigabytes:.1f} GB of memory per fit.", "small")
+
+
+def show_progress(key: str) -> None:
+    """For use inside a ticking fragment. Reruns the whole page once when the job ends."""
+    visit = session.current()
+    if not (visit.job and visit.busy):
+        st.rerun()
+    job = visit.job
+    left = "" if job.seconds_left is None else f" · about {duration(job.seconds_left)} left"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.progress(min(float(job.progress.done), 1.0), f"{job.progress.stage or visit.job_kind.title}{left}")
+        if st.button("Stop", icon=":material/stop:", key=key):
+            job.stop()
+            job.wait(1)
+            st.rerun()
+
+
+def live(kind: type[R], wanted: R | None, draw: Callable[[R], None], empty: Callable[[], None]) -> None:
+    """Draw the latest run of a kind, again and again while it works. `wanted` is what the controls now describe."""
+    visit = session.current()
+    ticking = visit.busy and visit.job_kind is kind
+
+    @st.fragment(run_every=TICK_SECONDS if ticking else None)
+    def panel() -> None:
+        visit = session.current()
+        run = visit.analysis.latest(kind)
+        with st.container():  # always there, so that the charts below keep their place and their zoom
+            if ticking:
+                show_progress("stop")
+            elif visit.job and visit.job.error and visit.job_kind is kind:
+                say(visit.job.error, "problem")
+            elif run and run.state in ("stopped", "failed"):
+                say(
+                    "Stopped early. What had finished is kept." if run.has_result else "Stopped before any result.",
+                    "note",
+                )
+            if run and run.corpus is not visit.analysis.corpus:
+                say(
+                    "Stale: these results are from before the corpus's cleaning changed. Run again to update them.",
+                    "note",
+                )
+            elif run and wanted and wanted.settings != run.settings:
+                say("Stale: the settings have changed since these results. Run again to update them.", "note")
+        if run and (ticking or run.has_result):
+            draw(run)
+        elif not ticking:
+            empty()
+
+    panel()

@@ -1,0 +1,166 @@
+"""Each visitor's analysis and job: kept across reloads, saved in the background, released when idle."""
+
+import gc
+import hashlib
+import os
+import threading
+import time
+from contextlib import closing, suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from ktopics_core import storage
+from ktopics_core.analysis import Analysis
+from ktopics_core.cluster import connect
+from ktopics_core.corpus import Corpus, read
+from ktopics_core.errors import InputError
+from ktopics_core.jobs import Job
+from ktopics_core.progress import Work
+from ktopics_core.run import Run
+
+IDLE_SECONDS = float(os.environ.get("KTOPICS_IDLE_SECONDS", 300))
+CHECKPOINT_SECONDS = 10  # between saves while a job runs
+
+
+@cache
+def _sample() -> Corpus:
+    return read("lee")
+
+
+class Visit:
+    def __init__(self, secret: str) -> None:
+        self.home = Path(os.environ.get("KTOPICS_HOME") or Path.home() / ".ktopics")
+        self.folder = self.home / hashlib.sha256(secret.encode()).hexdigest()[:32]
+        self.job: Job | None = None
+        self.job_kind: type[Run[Any]] = Run
+        self.problem: str | None = None  # with saving or reopening
+        self.seen = self.saved_at = time.monotonic()
+        self._unsaved = False
+        self._saving = threading.RLock()
+        self.analysis, self.id = Analysis(_sample()), uuid4().hex
+        for path in self._files()[:1]:
+            try:
+                self.reopen(path.stem)
+            except InputError as error:
+                self.problem = f"Your last analysis could not be reopened. {error}"
+
+    @property
+    def busy(self) -> bool:
+        return self.job is not None and self.job.running
+
+    def key(self, name: str) -> str:
+        """A widget key that is new for each analysis, so that one's settings never show on another."""
+        return f"{name}-{self.id[:8]}"
+
+    def changed(self) -> None:
+        """Call after any change to the analysis; it is saved within a second."""
+        self._unsaved = True
+
+    def start(self, run: Run[Any]) -> None:
+        if self.busy:
+            return
+
+        def work(analysis: Analysis) -> Work[None]:
+            with closing(
+                connect(os.environ.get("KTOPICS_CLUSTER"), int(os.environ.get("KTOPICS_WORKERS", 0)) or None)
+            ) as workers:
+                yield from analysis.follow(run, workers)
+
+        self.job_kind, self.job = type(run), Job(work(self.analysis), self.changed)
+        while self.job.running and run.state == "new" and not os.environ.get("KTOPICS_CLUSTER"):
+            self.job.wait(0.002)
+
+    def begin(self, analysis: Analysis) -> None:
+        """Move to another analysis. The present one stays among the saved ones."""
+        self._switch(analysis, uuid4().hex)
+        self.changed()
+
+    def _switch(self, analysis: Analysis, analysis_id: str) -> None:
+        if self.job:
+            self.job.stop()
+            self.job.wait()
+        with self._saving:
+            self.save()
+            self.analysis, self.id, self.job, self._unsaved = analysis, analysis_id, None, False
+
+    def _path(self, analysis_id: str) -> Path:
+        return self.folder / f"{analysis_id}.ktopics"
+
+    def _files(self) -> list[Path]:
+        return sorted(self.folder.glob("*.ktopics"), key=lambda path: path.stat().st_mtime, reverse=True)
+
+    def saved(self) -> dict[str, dict[str, Any]]:
+        """What each saved analysis says of itself, by id, newest first."""
+        self.save()
+        listing = {}
+        for path in self._files():
+            listing[path.stem] = {"name": "(unreadable)", "runs": [], "saved": path.stat().st_mtime}
+            with suppress(InputError):
+                listing[path.stem] |= storage.read_about(path)
+        return listing
+
+    def reopen(self, analysis_id: str) -> None:
+        self._switch(Analysis.open(self._path(analysis_id)), analysis_id)
+        self._path(analysis_id).touch()
+
+    def delete(self, analysis_id: str) -> None:
+        if analysis_id == self.id:
+            self._switch(Analysis(_sample()), uuid4().hex)
+        self._path(analysis_id).unlink(missing_ok=True)
+
+    def save(self) -> None:
+        with self._saving:
+            if not self._unsaved:
+                return
+            self._unsaved = False
+            try:
+                self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+                self.folder.mkdir(mode=0o700, exist_ok=True)
+                self.analysis.save(self._path(self.id))
+                self.problem = None
+            except Exception as error:
+                self.problem = f"Your work could not be saved automatically ({error}). Download it from Saved work."
+            self.saved_at = time.monotonic()
+
+
+class Visits:
+    def __init__(self) -> None:
+        self._visits: dict[str, Visit] = {}
+        self._lock = threading.Lock()
+        threading.Thread(target=self._keep_house, name="ktopics-autosave", daemon=True).start()
+
+    def get(self, secret: str) -> Visit:
+        if secret not in self._visits:
+            self._visits.setdefault(secret, Visit(secret))  # outside the lock: reopening can take seconds
+        with self._lock:
+            if visit := self._visits.get(secret):
+                visit.seen = time.monotonic()
+        return visit or self.get(secret)
+
+    def save_all(self) -> None:
+        for visit in list(self._visits.values()):
+            if visit.busy:
+                visit.seen = time.monotonic()
+                if visit.seen - visit.saved_at > CHECKPOINT_SECONDS:
+                    visit.changed()
+            visit.save()
+
+    def release_idle(self) -> None:
+        with self._lock:
+            oldest = time.monotonic() - IDLE_SECONDS
+            idle = [secret for secret, visit in self._visits.items() if visit.seen < oldest and not visit.problem]
+            for secret in idle:
+                del self._visits[secret]
+        if idle:
+            gc.collect()
+
+    def _keep_house(self) -> None:
+        while True:
+            time.sleep(0.5)
+            self.save_all()
+            self.release_idle()
+
+
+VISITS = Visits()
