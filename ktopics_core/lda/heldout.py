@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from ktopics_core.corpus.record import document_groups
 from ktopics_core.errors import InputError
-from ktopics_core.lda.lanes import WIDTH, kernel, load, packed, splat, store, total, zeros
+from ktopics_core.lda.lanes import WIDTH, kernel, larger, load, packed, splat, store, total, zeros
 from ktopics_core.lda.model import Model
 
 FEWEST_DOCUMENTS = 10
@@ -37,26 +37,35 @@ def flat(counts: csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 def _fold_in(
     bounds: np.ndarray, words: np.ndarray, counts: np.ndarray, phi: np.ndarray, alpha: float, doc_topic: np.ndarray
 ) -> None:
-    width = phi.shape[1]
-    theta, pull = np.empty(width, np.float32), np.empty(width, np.float32)
+    """CVB0 within each document. Leaving each token out of its own estimate keeps short documents from overfitting."""
+    width, longest = phi.shape[1], 0
     for doc in range(len(doc_topic)):
-        for _ in range(FOLD_IN_ROUNDS):
-            for topic in range(width):
-                theta[topic], pull[topic] = doc_topic[doc, topic] + alpha, 0
-            length = 0.0
-            for pair in range(bounds[doc], bounds[doc + 1]):
-                row, likelihood = words[pair] * width, splat(0)
+        longest = max(longest, bounds[doc + 1] - bounds[doc])
+    gamma, target = np.empty(longest * width, np.float32), np.empty(width, np.float32)
+    prior, zero = splat(alpha), splat(0)
+    for doc in range(len(doc_topic)):
+        first, row = bounds[doc], doc * width
+        for round_number in range(FOLD_IN_ROUNDS):
+            moved, length = zero, 0.0
+            for pair in range(first, bounds[doc + 1]):
+                word, slot, mass = words[pair] * width, (pair - first) * width, zero
                 for topic in range(0, width, WIDTH):
-                    likelihood = likelihood + load(theta, topic) * load(phi, row + topic)
-                weight = splat(counts[pair] / total(likelihood))
+                    weight = load(phi, word + topic)
+                    if round_number:  # the first round weighs words alone, so that their order does not matter
+                        weight = weight * (
+                            larger(load(doc_topic, row + topic) - load(gamma, slot + topic), zero) + prior
+                        )
+                    store(target, topic, weight)
+                    mass = mass + weight
+                scale, count = splat(np.float32(1) / total(mass)), splat(counts[pair])
                 for topic in range(0, width, WIDTH):
-                    store(pull, topic, load(pull, topic) + weight * load(phi, row + topic))
+                    new = load(target, topic) * scale
+                    change = (new - (load(gamma, slot + topic) if round_number else zero)) * count
+                    store(gamma, slot + topic, new)
+                    store(doc_topic, row + topic, larger(load(doc_topic, row + topic) + change, zero))
+                    moved = moved + larger(change, zero)
                 length += counts[pair]
-            moved = 0.0
-            for topic in range(width):
-                moved += abs(theta[topic] * pull[topic] - doc_topic[doc, topic])
-                doc_topic[doc, topic] = theta[topic] * pull[topic]
-            if moved <= FOLD_IN_TOLERANCE * length:
+            if total(moved) <= FOLD_IN_TOLERANCE * length:
                 break
 
 
