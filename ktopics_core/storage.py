@@ -30,6 +30,10 @@ STORED = {
     "corpus.record": ["Corpus"],
     "lda.model": ["FitSettings", "Model", "Sweep"],
     "lda.sketch": ["Sketch"],
+    "tune.colony": ["Ant", "March"],
+    "tune.gain": ["Refit"],
+    "tune.settings": ["TuneSettings"],
+    "tune.tuning": ["Tuning"],
 }
 _MODULE_OF = {name: f"ktopics_core.{module}" for module, names in STORED.items() for name in names}
 
