@@ -1,6 +1,6 @@
 """The choices that turn a source into word counts."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ktopics_core.errors import InputError
@@ -40,3 +40,7 @@ class Cleaning:
                 raise InputError(f"{name} must be at least {least}, not {value}.")
         if self.max_share is not None and not 0 < self.max_share <= 1:
             raise InputError(f"max_share must be above 0 and at most 1, not {self.max_share}.")
+
+    def for_counting(self) -> "Cleaning":
+        """Without the choices that have no effect on the counts."""
+        return replace(self, date_column=None, day_first=None, category_column=None)

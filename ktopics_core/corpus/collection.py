@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import islice
 
 import pandas as pd
 
@@ -16,6 +17,11 @@ from ktopics_core.corpus.source import Source
 from ktopics_core.errors import InputError
 
 _ABOUT_THE_DATA = re.compile(r"(?i)(read_?me|licen[cs]e|copying|citation)(\.\w+)?")
+_VOCABULARY = re.compile(r"(?i)vocab(\..+)?\.txt|.+\.vocab")
+
+
+class IncompleteError(InputError):
+    """The files are sound, but one more is needed."""
 
 
 @dataclass
@@ -31,8 +37,10 @@ class Collection:
     def read(self, name: str, given: list[tuple[str, bytes]], beside: Callable[[str], bytes | None]) -> Source:
         """`beside` gives the content of a file that lies next to the given one, if there is such a file."""
         files = sorted(self._unpack(given), key=lambda file: natural_order(file.name))
-        if counted := [file for file in files if file.kind in ("text", "table") and count_files.count_format(file)]:
+        if counted := [file for file in files if file.is_text and count_files.count_format(file)]:
             return self._counts(counted, files, beside)
+        if len(files) == 1 and _VOCABULARY.fullmatch(files[0].path.name):
+            raise self._incomplete(f"{files[0].name} is a vocabulary. Add the count file that it belongs to.")
         found: dict[str, pd.DataFrame] = {}
         texts: list[tuple[File, str]] = []
         for file in files:
@@ -46,15 +54,20 @@ class Collection:
                 else:
                     texts.append((file, documents.document_text(file)))
         if not found and not texts:
-            reasons = [f"{file}: {reason[0].lower()}{reason[1:]}" for file, reason in self.skipped.items()]
-            raise InputError(" ".join(reasons[:3]) or f"{name} holds no files: it is empty.")
-        if len(files) == 1 and "encoding" in vars(files[0]):
+            raise InputError(self._unread() or f"{name} holds no files: it is empty.")
+        if len(files) == 1 and files[0].is_text and not files[0].data.isascii():
             self.notes.append(f"Read as {files[0].encoding} text.")
         if found and (not texts or _table_words(found) > sum(text.count(" ") for _, text in texts)):
             self.skipped |= {file.name: "A loose document beside a larger table" for file, _ in texts}
             return self._source(name, self._stack(found))
         self.skipped |= dict.fromkeys(found, "A table beside a larger set of documents")
         return self._source(name, self._documents(texts), text_column="text")
+
+    def _unread(self) -> str:
+        return " ".join(f"{name}: {why[0].lower()}{why[1:]}" for name, why in islice(self.skipped.items(), 3))
+
+    def _incomplete(self, message: str) -> InputError:
+        return InputError(f"{self._unread()} {message}") if self.skipped else IncompleteError(message)
 
     def _unpack(self, given: list[tuple[str, bytes]]) -> list[File]:
         files = (File(tables.cell_text(name).replace("\\", "/"), data, self.encoding) for name, data in given)
@@ -76,8 +89,7 @@ class Collection:
             if not candidates and (data := beside(name)) is not None:
                 candidates = self._unpack([(name, data)])
         if not candidates:
-            unread = "".join(f" {name}: {reason}" for name, reason in self.skipped.items())
-            raise InputError(f"{file.name} holds word counts. Add its vocabulary, {names[0]} or vocab.txt.{unread}")
+            raise self._incomplete(f"{file.name} holds word counts. Add its vocabulary, {names[0]} or vocab.txt.")
         with reading(candidates[0].name):
             vocabulary = count_files.read_vocabulary(candidates[0])
         with reading(file.name):
@@ -130,7 +142,8 @@ class Collection:
     def _documents(self, texts: list[tuple[File, str]]) -> pd.DataFrame:
         split = self.split or ("file" if len(texts) > 1 else documents.guess_split(*texts[0]))
         self.notes.append(f"Each {split} is one document.")
-        names, pieces = [], []
+        names: list[str] = []
+        pieces: list[str] = []
         for file, text in texts:
             pieces += documents.split_text(text, split)
             check_documents(len(pieces))

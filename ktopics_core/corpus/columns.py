@@ -13,7 +13,7 @@ TEXT_NAME = re.compile(
     r"(?i)(.*[\W_])?(texts?|texto|texte|body|content|abstract|reviews?|comments?|answers?|responses?|message"
     r"|description|document|tweet|feedback|transcript)"
 )
-_CATEGORY_NAME = re.compile(r"(?i)label|categor|class|group|topic|folder|party|section|sentiment|treat|genre")
+_CATEGORY_NAME = re.compile(r"(?i)label|categor|class|group|topic|folder|party|section|sentiment|treat|genre|type")
 
 
 def find_column(table: pd.DataFrame, name: str) -> str:

@@ -19,7 +19,7 @@ from ktopics_core.errors import InputError
 
 def count_source(source: Source, cleaning: Cleaning) -> dict[str, Any]:
     """The fields of a Corpus that cleaning decides."""
-    applied = replace(cleaning, language=language_code(cleaning.language) if cleaning.language else None)
+    applied = replace(cleaning.for_counting(), language=language_code(cleaning.language) if cleaning.language else None)
     passages, phrases = None, []
     if source.counts is None:
         applied = _guess_text(source, applied)

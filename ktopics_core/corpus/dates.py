@@ -27,7 +27,7 @@ def parse_dates(column: pd.Series, day_first: bool | None) -> pd.Series:
     cells = _year_first(cells, day_first, str(column.name)).str.replace(_YEAR_FIRST, r"\1-\2-\3", regex=True)
     cells = cells.str.replace(r"^(\d{4})\.0$", r"\1", regex=True)
     cells = cells.str.replace(r"^(\d\d?)[-/.](\d{4})$", r"\2-\1", regex=True)
-    plain = cells.str.contains(r"^(?:1[5-9]|20)\d\d(?:$|-\d\d?(?:$|-\d)|[01]\d[0-3]\d(?:$|T))")
+    plain = cells.str.contains(r"^(?:1[5-9]|20)\d\d(?:$|-(?:0?\d|1[012])(?:$|-\d)|[01]\d[0-3]\d(?:$|T))")
     dates = _to_dates(cells.where(plain), format="ISO8601")
     named_month = cells.str.contains(_MONTH_NAME) & cells.str.contains(r"\d{4}|\d\D+\d") & (cells.str.len() < 50)
     dates = dates.fillna(_to_dates(cells.where((plain | named_month) & dates.isna()), format="mixed"))

@@ -67,6 +67,10 @@ class File:
         return "spreadsheet" if self.data.startswith(_OLD_OFFICE) and self.path.suffix.lower() != ".doc" else kind
 
     @property
+    def is_text(self) -> bool:
+        return self.kind in _TEXT_KINDS
+
+    @property
     def has_known_suffix(self) -> bool:
         return not re.fullmatch(r"\.[a-zA-Z]\w{0,4}", self.path.suffix) or self.path.suffix.lower() in _KIND_OF_SUFFIX
 
@@ -152,7 +156,7 @@ def unpack(file: File, allowance: Allowance, skipped: dict[str, str], depth: int
             check_documents(len(archive.infolist()))
             for entry in archive.infolist():
                 if not entry.is_dir() and not is_hidden(inside := entry.filename.replace("\\", "/")):
-                    with skipping(name := f"{file.name[: len(file.name) - len(file.path.suffix)]}/{inside}", skipped):
+                    with skipping(name := f"{file.name}/{inside}", skipped):
                         inner = File(name, archive.open(entry).read(entry.file_size + 1), file.given_encoding)
                         yield from unpack(inner, allowance, skipped, depth + 1)
 

@@ -63,7 +63,8 @@ def _first_table_row(grid: Grid, width: int) -> int:
     top = filled[:MOST_TITLE_ROWS]
     for position in top:
         if width == 1:  # a lone column's titles look like its documents, so only a well-known name marks the header
-            if position - top[0] < 5 and TEXT_NAME.fullmatch("".join(grid[position]).strip()):
+            cell = "".join(grid[position]).strip()
+            if position - top[0] < 5 and TEXT_NAME.fullmatch(cell) and (position == top[0] or " " not in cell):
                 return position
         elif _extent(grid[position]) >= width:
             if _is_header(grid[position], grid[position + 1 : _SAMPLE_ROWS], margin=2):

@@ -1,6 +1,7 @@
 """Cutting long texts into passages of even length, at the ends of sentences where possible."""
 
 import re
+from itertools import accumulate, pairwise
 
 import numpy as np
 import pandas as pd
@@ -20,7 +21,7 @@ def cut_passages(texts: pd.Series, words: int) -> np.ndarray:
     for position, (text, parts) in enumerate(zip(texts, pieces.tolist(), strict=True)):
         step = len(text) / parts
         cuts = [0, *(_next_break(text, int(part * step), int(step / 2)) for part in range(1, parts)), len(text)]
-        passages += [(position, cuts[part], cuts[part + 1]) for part in range(parts)]
+        passages += [(position, start, end) for start, end in pairwise(accumulate(cuts, max))]
     return np.array(passages, dtype=np.int64)
 
 

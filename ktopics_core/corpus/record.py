@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -27,23 +27,28 @@ class Corpus:
     rows: np.ndarray  # each document's row in the source, counted from 1 without the header
     source: Source
     cleaning: Cleaning  # as the user chose
-    applied: Cleaning  # the same, with the guesses about text, language and frequency limits filled in
+    applied: Cleaning  # the choices that made the counts, with every guess filled in
     left_out: pd.DataFrame  # row, file, reason
     phrases: list[str]
     passages: np.ndarray | None  # each document's start and end within its row's text
 
     @classmethod
     def from_source(cls, source: Source, cleaning: Cleaning) -> "Corpus":
-        corpus = cls(name=source.name, source=source, cleaning=cleaning, **count_source(source, cleaning))
-        # A column that was named but cannot serve is refused now, and not on some later page.
-        if cleaning.date_column:
-            corpus.dates()
-        if cleaning.category_column:
-            corpus.categories()
-        return corpus
+        return cls(name=source.name, source=source, cleaning=cleaning, **count_source(source, cleaning))._checked()
 
     def recleaned(self, cleaning: Cleaning) -> "Corpus":
+        """The same source under other choices. Choosing only dates or categories keeps the very same `counts`."""
+        if cleaning.for_counting() == self.cleaning.for_counting():
+            return replace(self, cleaning=cleaning)._checked()
         return self.from_source(self.source, cleaning)
+
+    def _checked(self) -> "Corpus":
+        """A column that was named but cannot serve is refused now, and not on some later page."""
+        if self.cleaning.date_column:
+            self.dates()
+        if self.cleaning.category_column:
+            self.categories()
+        return self
 
     @property
     def text_column(self) -> str | None:
@@ -62,6 +67,13 @@ class Corpus:
         """How many documents have the same counts as an earlier one."""
         return len(self.rows) - 1 - int(document_groups(self.counts).max())
 
+    @property
+    def needs_passages(self) -> bool:
+        """Whether the texts are so long, or so few, that topics would be better found in passages."""
+        mean_length = self.counts.sum() / len(self.rows)
+        can_split = self.source.counts is None and self.passages is None
+        return can_split and bool(mean_length > (1500 if len(self.rows) >= 30 else 300))
+
     def top_words(self, n: int = 100) -> list[str]:
         return self.word_frequencies(n)["word"].tolist()
 
@@ -72,11 +84,15 @@ class Corpus:
         spread = np.bincount(self.counts.indices, minlength=len(totals))
         return pd.DataFrame({"word": [self.vocabulary[i] for i in top], "count": totals[top], "documents": spread[top]})
 
+    def word_counts(self, document: int) -> dict[str, int]:
+        """A document's words, the commonest first."""
+        row = self.counts[[document]]
+        return {self.vocabulary[row.indices[at]]: int(row.data[at]) for at in np.argsort(-row.data, kind="stable")}
+
     def text(self, document: int) -> str:
-        """The original text or passage. For counts, the document's words, the commonest first."""
+        """The original text or passage. For counts, the document's words."""
         if not self.applied.text_columns:
-            row = self.counts[[document]]
-            return " ".join(self.vocabulary[word] for word in row.indices[np.argsort(-row.data, kind="stable")])
+            return " ".join(self.word_counts(document))
         whole = self.source.texts(self.applied.text_columns, [self.rows[document] - 1])[0]
         return whole if self.passages is None else whole[slice(*self.passages[document])]
 
@@ -138,7 +154,7 @@ class Corpus:
     def _per_document(self, column: pd.Series) -> pd.Series:
         return column.iloc[self.rows - 1].reset_index(drop=True)
 
-    @property
+    @cached_property
     def notes(self) -> list[str]:
         """What the user should know about how the source was understood."""
         notes = list(self.source.notes)

@@ -15,9 +15,9 @@ from icu4py.breakers import WordBreaker
 BATCH_BYTES = 2**25
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"  # Thai to Chinese: no spaces
 
-# Both patterns are valid for Python and for Arrow.
+# Valid for both Python and Arrow. An unclosed tag is given up at the next one, so the search stays linear.
 MARKUP = (
-    r"(?is:<script\b[^<>]*>.*?</script>|<style\b[^<>]*>.*?</style>|<!--.*?-->|<[!?][a-z][^<>]*>"
+    r"(?i:<(?:script|style)\b(?:[^<]|<[^/s]|</[^s])*</s[a-z]+>|<!--[^<]*?-->|<[!?][a-z][^<>]*>"
     r"|</?[a-z][a-z0-9:]*(?:\s+[a-z:-]+\s*=[^<>]*)?\s*/?>)"
 )
 ADDRESS = r"(?i:(?:https?://|ftp://|www\.)[!-~]+|[a-z0-9._%+-]{1,64}@[a-z0-9-]+\.[a-z0-9.-]+|\]\([!-(*-~]+\))"
@@ -90,7 +90,7 @@ def _break_chunks(chunks: pa.Array, language: str | None, numbers: dict[str, int
     number_of_kind = [numbers.setdefault(kind, len(numbers)) if _is_word(kind) else -1 for kind in kinds]
     codes = segments.indices.to_numpy()
     ids = np.array(number_of_kind, np.int32)[codes]
-    ends = np.flatnonzero(codes == kinds.index(_CHUNK_END)) if kinds else []
+    ends = np.flatnonzero(codes == (kinds.index(_CHUNK_END) if kinds else -1))
     return pa.LargeListArray.from_arrays(np.append(0, (ids >= 0).cumsum()[ends]), ids[ids >= 0])
 
 
