@@ -27,7 +27,10 @@ UNPACKED_LIMIT = 16 * 2**30
 # The only classes that a file can name. Their names and fields are the format; their modules are not.
 STORED = {
     "analysis": ["Analysis"],
+    "corpus.cleaning": ["Cleaning"],
     "corpus.record": ["Corpus"],
+    "corpus.source": ["Source"],
+    "explore.topics": ["Topics"],
     "lda.model": ["FitSettings", "Model", "Sweep"],
     "lda.sketch": ["Sketch"],
     "tune.colony": ["Ant", "March"],
