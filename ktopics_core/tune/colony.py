@@ -9,14 +9,14 @@ import numpy as np
 from ktopics_core.lda.sketch import Sketch
 from ktopics_core.progress import derive_seed
 from ktopics_core.tune.settings import RULES, Priors, TuneSettings
+from ktopics_core.tune.surface import Surface
 
 ELITE = 3  # the ants that deposit under the ranked rule
 SPREAD = 0.05  # how far a deposit reaches, as a share of the range
-SCOUT_SHARE = 0.3  # of the ants, who take the most attractive untried nodes
-SURFACE_POINTS = 200  # η is fitted to at most this many of the best nodes
-SURFACE_REACH = 0.6
-SURFACE_NOISE = 1e-3
-GREED = 3.0
+GREED = 3.0  # η = exp(−GREED × the surface's height)
+SURFACE_NODES = 200  # the surface is fitted to at most this many of the best nodes
+SCOUT_SHARE = 0.5  # of the ants, who go to untried nodes whatever the pheromone says
+CURIOSITY = 2.0  # how much the surface's doubt attracts a scout
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,40 +87,38 @@ def _pheromone_after(march: March, ants: Sequence[Ant]) -> np.ndarray:
     return (1 - march.rho) * march.pheromone + amounts @ footprints
 
 
-def _heuristic(nodes: np.ndarray, ants: Sequence[Ant]) -> np.ndarray:
-    """η on the grid, high where a smooth surface through the ants so far is low."""
-    grid, best = nodes.shape[1], ranking(ants)[:SURFACE_POINTS]
-    excess = np.log([ant.loss / best[0].loss for ant in best])
-    if not excess.any():
-        return np.ones((grid, grid))
-    heights = np.log1p(excess / np.mean(excess[:10] + 1e-9))  # so that the far slopes do not swamp the valley floor
-    cells = _cells(nodes, best)
-    distance = np.hypot(*(np.indices((grid, grid))[..., None] - cells[:, None, None])) / (SURFACE_REACH * grid) * 5**0.5
-    kernel = (1 + distance + distance**2 / 3) * np.exp(-distance)  # Matérn 5/2
-    weights = np.linalg.solve(kernel[*cells] + SURFACE_NOISE * np.eye(len(best)), heights - heights.mean())
-    return np.exp(-GREED * (kernel * weights).sum(axis=2))
+def _scouts(surface: Surface, tried: list[int], count: int) -> list[int]:
+    """The untried nodes that may well be the lowest, each chosen in the knowledge of those before it."""
+    scouts: list[int] = []
+    for _ in range(min(count, len(surface.height) - len(set(tried)))):
+        hope = surface.height - CURIOSITY * surface.doubt
+        hope[tried + scouts] = np.inf
+        scouts.append(int(hope.argmin()))
+        surface.expect(scouts[-1])
+    return scouts
 
 
 def next_march(settings: TuneSettings, search: str, last: March | None, ants: Sequence[Ant]) -> March:
     """The iteration after `last`, given every ant so far. Nothing depends on how many iterations will follow."""
-    iteration, nodes, grid = last.iteration + 1 if last else 1, settings.nodes, settings.grid
+    iteration, nodes, shape = last.iteration + 1 if last else 1, settings.nodes, (settings.grid, settings.grid)
     random = np.random.default_rng(derive_seed(settings.seed, RULES.index(search), iteration))
     rho, q = sorted(random.uniform(0.1, 1, 2).tolist())
-    pheromone = _pheromone_after(last, ants) if last else np.ones((2, grid))
-    attraction = np.outer(*pheromone) * (_heuristic(nodes, ants) if search == "ranked" else 1)  # equation 6
-    attraction /= attraction.sum()
-    cells = random.choice(grid**2, settings.ants, p=attraction.ravel())
-    choices = np.array(np.divmod(cells, grid))
-    if search == "ranked" and not last:  # a Latin hypercube, so that no stretch of either range goes unseen
-        strata = [random.permutation(settings.ants) + random.random(settings.ants) for _ in nodes]
-        choices = (np.array(strata) * grid / settings.ants).astype(int)
-    elif search == "ranked":
-        untried = attraction.copy()
-        untried[*_cells(nodes, ants)] = 0
-        scouts = np.argsort(-untried, axis=None, kind="stable")[: math.ceil(SCOUT_SHARE * settings.ants)]
-        choices[:, : len(scouts)] = np.divmod(scouts, grid)
+    pheromone = _pheromone_after(last, ants) if last else np.ones_like(nodes)
+    attraction, placed = np.outer(*pheromone), []
+    if search == "ranked" and (best := ranking(ants)[:SURFACE_NODES]):
+        scored, tried = (np.ravel_multi_index(tuple(_cells(nodes, group)), shape) for group in (best, ants))
+        surface = Surface(settings.grid, scored, np.array([ant.loss for ant in best]))
+        attraction *= np.exp(-GREED * surface.height).reshape(shape)
+        placed = _scouts(surface, tried.tolist(), round(SCOUT_SHARE * settings.ants))
+    elif search == "ranked":  # a Latin hypercube, so that no stretch of either range goes unseen
+        strata = np.array([random.permutation(settings.ants) + random.random(settings.ants) for _ in nodes])
+        placed = np.ravel_multi_index(tuple((strata * settings.grid / settings.ants).astype(int)), shape).tolist()
+    attraction /= attraction.sum()  # equation 6
+    drawn = random.choice(attraction.size, settings.ants - len(placed), p=attraction.ravel()).tolist()
     chances = np.array([attraction.sum(axis=1), attraction.sum(axis=0)])
-    return March(search, iteration, q, rho, nodes, pheromone, chances, choices)
+    return March(
+        search, iteration, q, rho, nodes, pheromone, chances, np.array(np.unravel_index(placed + drawn, shape))
+    )
 
 
 def forage(settings: TuneSettings, perplexity: Callable[[float, float], float]) -> Iterator[March | Ant]:
