@@ -82,7 +82,10 @@ loading.show()
 with st.container():  # always there, so that what follows keeps its place
     problem = cleaning_controls.apply_changes()
     corpus = session.current().analysis.corpus
-    say(summary(corpus), "answer")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        say(summary(corpus), "answer")
+        if st.button("Next: choose K", type="primary", icon=":material/arrow_forward:", icon_position="right"):
+            st.switch_page("choose_k.py")
     if corpus.notes:
         say(" ".join(corpus.notes), "note" if corpus.ambiguous_date_columns else "small")
     if corpus.needs_passages:
@@ -107,5 +110,3 @@ with lengths:
 preview(corpus)
 if len(corpus.left_out):
     left_out(corpus)
-if st.button("Next: choose K", type="primary", icon=":material/arrow_forward:", icon_position="right"):
-    st.switch_page("choose_k.py")

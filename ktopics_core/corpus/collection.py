@@ -10,7 +10,7 @@ import pandas as pd
 
 from ktopics_core.corpus import count_files, documents, tables
 from ktopics_core.corpus.columns import guess_text_column, prose_size
-from ktopics_core.corpus.delimited import is_tab_separated, read_delimited
+from ktopics_core.corpus.delimited import looks_like_table, read_delimited
 from ktopics_core.corpus.files import File, natural_order, reading, skipping, unpack
 from ktopics_core.corpus.limits import Allowance, check_documents
 from ktopics_core.corpus.source import Source
@@ -37,7 +37,9 @@ class Collection:
     def read(self, name: str, given: list[tuple[str, bytes]], beside: Callable[[str], bytes | None]) -> Source:
         """`beside` gives the content of a file that lies next to the given one, if there is such a file."""
         files = sorted(self._unpack(given), key=lambda file: natural_order(file.name))
-        if counted := [file for file in files if file.is_text and count_files.count_format(file)]:
+        # Among many documents, one that happens to start with numbers is not a count file.
+        may_be_counts = len(files) <= 3 or any("vocab" in file.path.name.lower() for file in files)
+        if counted := [file for file in files if may_be_counts and file.is_text and count_files.count_format(file)]:
             return self._counts(counted, files, beside)
         if len(files) == 1 and _VOCABULARY.fullmatch(files[0].path.name):
             raise self._incomplete(f"{files[0].name} is a vocabulary. Add the count file that it belongs to.")
@@ -102,9 +104,12 @@ class Collection:
     def _tables(self, file: File, alone: bool) -> dict[str, pd.DataFrame]:
         """The file's tables by name, or none if it is a document."""
         kind = file.kind
-        if kind == "text" and alone and not self.split:
+        if kind == "table" or (kind == "text" and alone and not self.split):
             head = file.open_text().read(2**16)
-            kind = "JSON" if re.match(r'\s*(\[\s*)?\{\s*"', head) else "table" if is_tab_separated(head) else kind
+            if re.match(r'\s*(\[\s*)?\{\s*"', head):
+                kind = "JSON"
+            elif looks_like_table(head):
+                kind = "table"
         if kind == "spreadsheet":
             found = {f"{file.name}/{name}": table for name, table in tables.read_sheets(file, self.notes).items()}
         elif kind == "table":

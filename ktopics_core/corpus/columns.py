@@ -30,7 +30,8 @@ def prose_size(column: pd.Series) -> float:
         return 0
     cells = sample.drop_duplicates().str.slice(0, 2000).str.replace(ADDRESS, "", regex=True)
     words = sum(len(re.findall(rf"[^\W\d_]\S?\s|[{UNSPACED}]{{2}}", cell)) for cell in cells)
-    lone_words = sum(any(map(str.isalpha, cell)) for cell in cells) / 10
+    words = max(0, words - cells.str.count(r"\d+").sum() / 2)  # "Thu Feb 01 23:30 2024" is not prose
+    lone_words = sum(any(map(str.isalpha, cell)) for cell in cells) / 20
     return (words + lone_words) / len(sample) * column.ne("").sum()
 
 
@@ -52,7 +53,8 @@ def category_columns(table: pd.DataFrame) -> list[str]:
     """Columns with a few short values that repeat, the likeliest first."""
     ranks = {}
     for name in table.columns:
-        if (sample := spread_sample(table[name])).empty or sample.str.len().mean() > 60:
+        sample = spread_sample(table[name])
+        if sample.empty or sample.str.len().mean() > 60 or as_categories(sample).nunique() > MOST_CATEGORIES:
             continue
         labels, named = as_categories(table[name]), bool(_CATEGORY_NAME.search(name))
         if 2 <= (distinct := labels.nunique()) <= min(MOST_CATEGORIES, labels.count() * (1 if named else 0.7)):

@@ -63,7 +63,7 @@ def date_columns(table: pd.DataFrame) -> list[str]:
         if sample.str.contains(r"\d\d").mean() < _LEAST_READABLE:
             continue
         dates = parse_dates(sample, day_first=True).fillna(parse_dates(sample, day_first=False))
-        named, only_years = bool(_DATE_NAME.search(name)), bool((dates.dropna().dt.dayofyear == 1).all())
+        named, only_years = bool(_DATE_NAME.search(name)), bool((dates.dropna().dt.day_of_year == 1).all())
         is_counter = only_years and not named and sample.is_unique
         if dates.notna().mean() >= _LEAST_READABLE and not is_counter:
             ranks[name] = (only_years, not named)

@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from ktopics_core.corpus.columns import TEXT_NAME
 from ktopics_core.corpus.files import File
 from ktopics_core.corpus.grids import MOST_TITLE_ROWS, grid_table
 from ktopics_core.corpus.limits import MAX_DOCUMENTS, check_documents
@@ -16,14 +17,14 @@ from ktopics_core.errors import InputError
 
 _SEPARATORS = "\t,;|"
 _ONE_COLUMN = "\x1f"  # a separator that text does not hold
-_SAMPLE_LINES = 1000
+_SAMPLE_LINES = 3000
 
 Dialect = dict[str, Any]
 
 
 def read_delimited(file: File, notes: list[str]) -> pd.DataFrame:
     csv.field_size_limit(2**31 - 1)
-    sample = list(islice(file.open_text(), _SAMPLE_LINES))
+    sample = file.open_text().readlines(2**20)[:_SAMPLE_LINES]
     declared = re.match(r'(?i)"?sep=(.)\W*$', sample[0]) if sample else None
     failures = []
     for dialect in _best_dialects(sample[bool(declared) :], declared[1] if declared else _SEPARATORS):
@@ -44,14 +45,17 @@ def read_delimited(file: File, notes: list[str]) -> pd.DataFrame:
     raise InputError(failures[0])
 
 
-def is_tab_separated(head: str) -> bool:
-    """Whether a .txt file is a table, as spreadsheets and databases export them."""
+def looks_like_table(head: str) -> bool:
+    """Whether a .txt file is a table: even rows of tabs, as spreadsheets export, or a header that names the text."""
     lines = head.splitlines(keepends=True)[:_SAMPLE_LINES]
+    names = re.split("[,;|]", head.partition("\n")[0].replace('"', ""))
+    if len(names) > 1 and any(TEXT_NAME.fullmatch(name) and " " not in name for name in names):
+        return _best_dialects(lines, _SEPARATORS)[0]["delimiter"] != _ONE_COLUMN
     return "\t" in head and not head.startswith("\t") and _evenness(lines, {"delimiter": "\t"}) >= 0.9
 
 
 def _best_dialects(sample: list[str], separators: str) -> list[Dialect]:
-    text = "".join(sample)[: 2**20]
+    text = "".join(sample)
     opened = Counter(re.findall(r"(?m)(?:^|[\t,;|])([\"'])", text))
     quotings: list[Dialect] = [{"quotechar": "'"}] if opened["'"] > opened['"'] else []
     quotings += [{}, {"escapechar": "\\"}] if '\\"' in text else [{}]

@@ -14,7 +14,7 @@ from ktopics_core.corpus.cleaning import Cleaning
 from ktopics_core.corpus.collection import Collection
 from ktopics_core.corpus.count_files import checked_counts
 from ktopics_core.corpus.documents import SPLITS
-from ktopics_core.corpus.files import files_under
+from ktopics_core.corpus.files import files_under, is_hidden
 from ktopics_core.corpus.limits import Allowance
 from ktopics_core.corpus.record import Corpus
 from ktopics_core.corpus.samples import SAMPLES, read_sample
@@ -67,7 +67,7 @@ def _source(data: Any, encoding: str | None, split: str | None) -> Source:
         return Source("table", tidy(data))
     if isinstance(data, str) and data.lower() in SAMPLES and not os.path.exists(data):  # noqa: PTH110
         return read_sample(data.lower(), lambda files: _uploaded_source(files, None, None))
-    if isinstance(data, str | os.PathLike):
+    if isinstance(data, str | os.PathLike) and os.fspath(data):
         return _disk_source([Path(data)], encoding, split)
     if isinstance(data, bytes | Mapping) or not isinstance(data, Iterable):
         raise InputError(f"A {type(data).__name__} cannot be read. Give a path, a DataFrame or a list of strings.")
@@ -80,6 +80,7 @@ def _source(data: Any, encoding: str | None, split: str | None) -> Source:
 
 
 def _uploaded_source(files: list[tuple[str, bytes]], encoding: str | None, split: str | None) -> Source:
+    files = [(name, data) for name, data in files if len(files) == 1 or not is_hidden(name.split("/", 1)[-1])]
     collection = Collection(Allowance(sum(len(data) for _, data in files)), encoding, split)
     return collection.read(_name([name for name, _ in files]), files, beside=lambda _: None)
 

@@ -54,7 +54,8 @@ def read_sheets(file: File, notes: list[str]) -> dict[str, pd.DataFrame]:
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
     tables = {}
     for name in workbook.sheet_names:
-        grid = [[cell_text(cell) for cell in row] for row in workbook.get_sheet_by_name(name).to_python()]
+        rows = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python()
+        grid = [[cell_text(cell) for cell in row] for row in rows]
         if any(cell.strip() for row in grid for cell in row):
             tables[name] = grid_table(grid, notes)
     if not tables:
@@ -123,7 +124,8 @@ def _records(value: Any, depth: int = 0) -> list[Any]:
             return [{"id": key} | record for key, record in value.items()]
     if all(isinstance(part, str) for part in parts) and not any(map(TEXT_NAME.fullmatch, value)):
         return [{"id": key, "text": text} for key, text in value.items()]
-    wrapped = max((_records(part, depth + 1) for part in parts if isinstance(part, list | dict)), key=len, default=[])
+    inner = [value["data"]] if isinstance(value.get("data"), list) else parts
+    wrapped = max((_records(part, depth + 1) for part in inner if isinstance(part, list | dict)), key=len, default=[])
     has_own_text = any(TEXT_NAME.fullmatch(key) and isinstance(part, str) for key, part in value.items())
     return wrapped if len(wrapped) > has_own_text else [value]
 

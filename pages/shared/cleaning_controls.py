@@ -31,6 +31,8 @@ def apply_changes() -> str | None:
                 problem = f"{error}\nThe change was not made."
                 st.session_state.word_list_of = None
             st.session_state.changes = {}
+        if not problem:
+            st.rerun()  # the sidebar was drawn before the change
     return problem
 
 
@@ -54,6 +56,7 @@ def _column(label: str, name: str, chosen: str | None, candidates: list[str]) ->
 
 
 def guesses(corpus: Corpus) -> None:
+    others = [name for name in corpus.source.table if name not in (corpus.applied.text_columns or ())]
     with st.container(horizontal=True):
         if columns := corpus.applied.text_columns:
             how = {"options": list(corpus.source.table), "meaning": lambda names: names or None, "select_all": False}
@@ -65,7 +68,7 @@ def guesses(corpus: Corpus) -> None:
         }
         _control(st.selectbox, "Language", "language", corpus.language or "none", **languages)
         _column("Category", "category_column", corpus.category_column, corpus.category_columns)
-        _column("Date", "date_column", corpus.date_column, corpus.date_columns)
+        _column("Date", "date_column", corpus.date_column, [*corpus.date_columns, *others])
         if corpus.ambiguous_date_columns or corpus.cleaning.day_first is not None:
             order = {
                 "options": [True, False],
