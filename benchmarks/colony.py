@@ -71,10 +71,11 @@ def search(method: str, surface: np.ndarray, seed: int) -> list[float]:
 
 
 def measure(method: str, surface: np.ndarray, seeds: int) -> list[float]:
-    """The best score's mean excess over the optimum at each budget, then the share that the average ant closes."""
+    """The best score's mean excess at each budget, the share that the average ant closes, and the runs over 80%."""
     excess = 100 * (np.array([search(method, surface, seed) for seed in range(seeds)]) / surface.min() - 1)
-    closed = 100 * (1 - excess[:, -DEFAULT.ants :].mean() / excess[:, : DEFAULT.ants].mean())
-    return [*(excess[:, :budget].min(axis=1).mean() for budget in BUDGETS), closed]
+    first, last = excess[:, : DEFAULT.ants].mean(axis=1), excess[:, -DEFAULT.ants :].mean(axis=1)
+    bests = (excess[:, :budget].min(axis=1).mean() for budget in BUDGETS)
+    return [*bests, 100 * (1 - last.mean() / first.mean()), np.sum(last <= 0.2 * first)]
 
 
 def main() -> None:
@@ -85,13 +86,15 @@ def main() -> None:
     parser.add_argument("--cache", type=Path, default=Path(tempfile.gettempdir()) / "ktopics-surfaces")
     options = parser.parse_args()
     optuna.logging.set_verbosity(optuna.logging.ERROR)
-    print("Per cent above the optimum after 40 / 60 / 120 ants (and the excess that the average ant closes)\n")
+    print(
+        "Per cent above the optimum after 40 / 60 / 120 ants (excess closed by the average ant, runs that close 80%)\n"
+    )
     print("| Corpus, K | Ranked rule | TPE | Printed rule | Random search |\n|---|---|---|---|---|")
     for name in REAL if options.real else CORPORA:
         surface = fitted(name, DEFAULT.grid if options.real else KNOTS, options.data, options.cache)
         surface = surface if options.real else interpolated(surface)
         results = (measure(method, surface, options.seeds) for method in METHODS)
-        cells = ("{:.3f} / {:.3f} / {:.3f} ({:.0f}%)".format(*result) for result in results)
+        cells = ("{:.3f} / {:.3f} / {:.3f} ({:z.0f}%, {})".format(*result) for result in results)
         print(f"| {name}, {CORPORA[name][1]} | {' | '.join(cells)} |", flush=True)
 
 

@@ -109,7 +109,7 @@ def run_again(label: str, settings: TuneSettings, icon: str) -> None:
 
 def next_steps(run: Tuning) -> None:
     settings, winner, tested = run.settings, run.winner, run.gain is not None
-    in_use = tested and run.priors == (analysis.alpha, analysis.beta)
+    in_use = tested and analysis.k is not None and run.priors == (analysis.alpha, analysis.beta)
     label = "These priors are in use" if in_use else "Use these priors"
     if st.button(label, icon=":material/check:", disabled=in_use or not tested):
         analysis.alpha, analysis.beta = run.priors

@@ -17,7 +17,7 @@ CAPTIONS = {
     "trails": "Each ant walks through one α and one β. Trails build where ants go, and fade by ρ.",
     "choices": "The choices narrow. The band holds 80% of the chance of being drawn.",
 }
-CONTROL_COLOURS = {"untuned": GREY, "random": PINK, "paper": SKY}
+CONTROL_COLOURS = {"untuned": RED, "random": PINK, "paper": SKY}
 OUTLINE = {"color": "#ffffff", "width": 1}
 HEIGHT = 420
 
@@ -123,7 +123,7 @@ def convergence(tuning: Tuning, iteration: int | None = None) -> go.Figure:
         trace = line(across(ants), best, name, colour, hoverinfo="skip", **options)
         return trace | {"line": trace["line"] | {"shape": "hv"}}
 
-    traces = [line(ends, [tuning.baseline] * 2, "Untuned", RED, dash="dash", hoverinfo="name+y")]
+    traces = [line(ends, [tuning.baseline] * 2, "Untuned", GREY, dash="dash", hoverinfo="name+y")]
     for control in settings.searches[1:]:
         ants, name, colour = so_far(control), SEARCH_NAMES[control], CONTROL_COLOURS[control]
         traces.append(scores(ants, name, translucent(colour, 0.55), 5, legendgroup=control, showlegend=False))

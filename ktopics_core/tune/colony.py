@@ -16,7 +16,8 @@ SPREAD = 0.05  # how far a deposit reaches, as a share of the range
 GREED = 3.0  # η = exp(−GREED × the surface's height)
 SURFACE_NODES = 200  # the surface is fitted to at most this many of the best nodes
 SCOUT_SHARE = 0.5  # of the ants, who go to untried nodes whatever the pheromone says
-CURIOSITY = 2.0  # how much the surface's doubt attracts a scout
+CURIOSITY = 2.5  # how much the surface's doubt attracts a scout at first
+FADING = 0.85  # curiosity falls by this factor in each iteration, so that the colony settles
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,11 +88,11 @@ def _pheromone_after(march: March, ants: Sequence[Ant]) -> np.ndarray:
     return (1 - march.rho) * march.pheromone + amounts @ footprints
 
 
-def _scouts(surface: Surface, tried: list[int], count: int) -> list[int]:
+def _scouts(surface: Surface, tried: list[int], count: int, curiosity: float) -> list[int]:
     """The untried nodes that may well be the lowest, each chosen in the knowledge of those before it."""
     scouts: list[int] = []
     for _ in range(min(count, len(surface.height) - len(set(tried)))):
-        hope = surface.height - CURIOSITY * surface.doubt
+        hope = surface.height - curiosity * surface.doubt
         hope[tried + scouts] = np.inf
         scouts.append(int(hope.argmin()))
         surface.expect(scouts[-1])
@@ -109,7 +110,8 @@ def next_march(settings: TuneSettings, search: str, last: March | None, ants: Se
         scored, tried = (np.ravel_multi_index(tuple(_cells(nodes, group)), shape) for group in (best, ants))
         surface = Surface(settings.grid, scored, np.array([ant.loss for ant in best]))
         attraction *= np.exp(-GREED * surface.height).reshape(shape)
-        placed = _scouts(surface, tried.tolist(), round(SCOUT_SHARE * settings.ants))
+        curiosity = CURIOSITY * FADING ** (iteration - 2)
+        placed = _scouts(surface, tried.tolist(), round(SCOUT_SHARE * settings.ants), curiosity)
     elif search == "ranked":  # a Latin hypercube, so that no stretch of either range goes unseen
         strata = np.array([random.permutation(settings.ants) + random.random(settings.ants) for _ in nodes])
         placed = np.ravel_multi_index(tuple((strata * settings.grid / settings.ants).astype(int)), shape).tolist()

@@ -85,7 +85,7 @@ class Tuning(Run[TuneSettings]):
                 "It has not been tried on test documents yet."
             )
         change = f"from {gain.untuned:,.1f} to {gain.winner:,.1f}"
-        size = f"a gain of {gain.percent:.2f}% (95% interval {gain.low:.2f}% to {gain.high:.2f}%)"
+        size = f"a gain of {gain.percent:z.2f}% (95% interval {gain.low:z.2f}% to {gain.high:z.2f}%)"
         noise = " That is within noise, so either pair of priors will do." if gain.within_noise else ""
         if gain.is_better:
             return f"Use {describe(winner.priors)}. Test perplexity falls {change}, {size}.{noise}"
@@ -167,9 +167,9 @@ class Tuning(Run[TuneSettings]):
                 # A worker that would wait for the last ant makes a start on the test.
                 tasks += self._refitting(settings.untuned)[: -len(tasks) % workers.count]
                 yield from run(tasks, steps, f"{SEARCH_NAMES[search]}: iteration {iteration} of {settings.iterations}")
-            if not (winner := self.winner):
-                raise InputError(f"Every fit failed. The first said: {self.ants()[0].failure}")
-            if not self.gain:
+                if not self.winner and (self.baseline is None or iteration == settings.iterations):
+                    raise InputError(f"Every ant's fit failed. The first said: {self.ants()[0].failure}")
+            if (winner := self.winner) and not self.gain:
                 tasks = [task for priors in {settings.untuned, winner.priors} for task in self._refitting(priors)]
                 yield from run(tasks, REFITS, "Refitting the winner, to score it on test documents")
 
