@@ -1,15 +1,20 @@
 """One corpus, the latest result of each kind, and the choices carried between them."""
 
 import io
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self, TypeVar, cast
 
 from ktopics_core import storage
+from ktopics_core.choose import Choice, ChooseSettings, CompareSettings, Comparison
 from ktopics_core.corpus.record import Corpus
-from ktopics_core.lda.model import DEFAULT_ALPHA, DEFAULT_BETA
-from ktopics_core.progress import Work
+from ktopics_core.errors import InputError
+from ktopics_core.explore import Topics
+from ktopics_core.lda.model import DEFAULT_ALPHA, DEFAULT_BETA, FitSettings
+from ktopics_core.progress import Work, finish
 from ktopics_core.run import Run
+from ktopics_core.tune import TuneSettings, Tuning
 from ktopics_core.workers import Workers
 
 R = TypeVar("R", bound=Run[Any])
@@ -38,6 +43,43 @@ class Analysis:
         finally:
             if earlier and not run.has_result:
                 self.runs = self.runs | {run.command: earlier}
+
+    def new_topics(self, settings: FitSettings) -> Topics:
+        """A fit, not yet run, that starts from the ladder's rung at this K and keeps the topics' names."""
+        choice = self.latest(Choice)
+        start = choice and choice.sketch(settings.k)
+        if choice and start and choice.corpus is not self.corpus:
+            start = start.translated(choice.corpus.vocabulary, self.corpus.vocabulary)
+        topics = Topics(self.corpus, settings, start=start)
+        topics.inherit_names(self.latest(Topics))
+        return topics
+
+    def chosen(self, **options: Any) -> dict[str, Any]:
+        """The K and priors carried so far, under any `options` that are given."""
+        settings = {"k": self.k, "alpha": self.alpha, "beta": self.beta} | options
+        if settings["k"] is None:
+            raise InputError("No K has been chosen: give one (--k on the command line), or choose K first.")
+        return settings
+
+    def adopt(self, run: R) -> R:
+        """Carry a finished run's answer on to the next steps."""
+        if isinstance(run, Choice):
+            self.k = run.recommended_k or self.k
+        elif isinstance(run, Tuning):
+            self.k, (self.alpha, self.beta) = run.settings.k, run.priors
+        return run
+
+    def choose_k(self, workers: Workers | None = None, **options: Any) -> Choice:
+        return self.adopt(finish(self.follow(Choice(self.corpus, ChooseSettings(**options)), workers)))
+
+    def compare(self, ks: Iterable[int], workers: Workers | None = None, **options: Any) -> Comparison:
+        return finish(self.follow(Comparison(self.corpus, CompareSettings(tuple(ks), **options)), workers))
+
+    def tune(self, workers: Workers | None = None, **options: Any) -> Tuning:
+        return self.adopt(finish(self.follow(Tuning(self.corpus, TuneSettings(**self.chosen(**options))), workers)))
+
+    def fit(self, workers: Workers | None = None, **options: Any) -> Topics:
+        return finish(self.follow(self.new_topics(FitSettings(**self.chosen(**options))), workers))
 
     def _about(self) -> dict[str, Any]:
         return {"name": self.corpus.name, "documents": self.corpus.counts.shape[0], "runs": list(self.runs)}

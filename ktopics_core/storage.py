@@ -27,6 +27,10 @@ UNPACKED_LIMIT = 16 * 2**30
 # The only classes that a file can name. Their names and fields are the format; their modules are not.
 STORED = {
     "analysis": ["Analysis"],
+    "choose.choice": ["Choice", "ChooseSettings"],
+    "choose.comparison": ["CompareSettings", "Comparison", "RangePL", "ScoredK"],
+    "choose.ladder": ["Base", "Rung"],
+    "choose.pl": ["PL"],
     "corpus.cleaning": ["Cleaning"],
     "corpus.record": ["Corpus"],
     "corpus.source": ["Source"],

@@ -1,7 +1,6 @@
 """Runs independent tasks side by side, within one memory budget for the whole process."""
 
 import os
-import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -59,11 +58,6 @@ def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _yield_to_clicks() -> None:
-    if sys.platform == "linux":  # elsewhere this would slow the whole process, not one thread
-        os.nice(10)
-
-
 class Workers:
     """Threads on this machine. The kernels release the GIL, so they run in parallel."""
 
@@ -91,7 +85,7 @@ class Workers:
         done = [0.0] * len(tasks)
         running, whole = len(tasks), sum(task.cost for task in tasks)
         progress = Progress(0.0, "Waiting for memory that other fits are using")
-        with ThreadPoolExecutor(self.count, "ktopics-worker", _yield_to_clicks) as pool:
+        with ThreadPoolExecutor(self.count, "ktopics-worker") as pool:
             try:
                 for index, task in enumerate(tasks):
                     pool.submit(drive, index, task)

@@ -52,7 +52,7 @@ def _visitors(app: ASGIApp) -> ASGIApp:
 
 
 def _warm_up() -> None:
-    import_module("ktopics_core.lda.warmup").warm_up()
+    import_module("ktopics_core.warmup").warm_up()
     gc.freeze()  # later collections then skip the libraries' objects
 
 

@@ -1,5 +1,6 @@
 """Compiles every kernel, or loads it from numba's cache, on a toy corpus."""
 
+from ktopics_core.choose.merging import cheapest_pair
 from ktopics_core.corpus.planted import Planting, plant
 from ktopics_core.lda import cvb0, gibbs
 from ktopics_core.lda.heldout import HeldOut
@@ -12,5 +13,5 @@ def warm_up() -> None:
     state = cvb0.State(counts, FitSettings(k=3))
     state.sweep()
     HeldOut.of(counts, counts, seed=0).perplexity(state.model())
-    state.merge(0, 1)
+    state.merge(*cheapest_pair(state.model()))
     finish(gibbs.sample(counts, state.model(), seed=0))
