@@ -1,7 +1,5 @@
 """Finding documents, and the words in them that show a topic."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 
@@ -9,13 +7,7 @@ from ktopics_core.corpus.record import Corpus
 
 READ_CHARACTERS = 20_000  # of one document; marking more would slow a page
 
-
-@dataclass(frozen=True)
-class Excerpt:
-    """Text in pieces, each with the number of the topic that it most likely came from, or None."""
-
-    pieces: list[tuple[str, int | None]]
-    shortened: bool
+Excerpt = list[tuple[str, int | None]]  # text in pieces, each with the topic that it most likely came from, or None
 
 
 def excerpt(corpus: Corpus, text: str, theta: np.ndarray, phi: np.ndarray, topic: int | None, length: int) -> Excerpt:
@@ -32,14 +24,14 @@ def excerpt(corpus: Corpus, text: str, theta: np.ndarray, phi: np.ndarray, topic
             first = int(best) if best > length / 8 else 0
         last = min(first + length, last)
         last = max(read.rfind(" ", last - 30, last), 0) or last if last < len(read) else last
-    pieces: list[tuple[str, int | None]] = [("… ", None)] if first else []
+    pieces: Excerpt = [("… ", None)] if first else []
     at = first
     for start, end, owner in zip(starts.tolist(), ends.tolist(), owners.tolist(), strict=True):
         if at <= start and end <= last:
             pieces += [(read[at:start], None), (read[start:end], owner)]
             at = end
     pieces.append((read[at:last] + " …" * (last < len(text)), None))
-    return Excerpt(pieces, first > 0 or last < len(text))
+    return pieces
 
 
 def _contains(column: pd.Series, query: str) -> np.ndarray:

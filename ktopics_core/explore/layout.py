@@ -4,7 +4,7 @@ import numpy as np
 
 STRESS_ROUNDS = 100
 SPREAD_ROUNDS = 200
-COVERAGE = 0.4  # the circles' area over that of the unit disc
+COVERAGE = 0.6  # the circles' area over that of the unit disc
 
 
 def _distances(points: np.ndarray) -> np.ndarray:

@@ -82,6 +82,8 @@ class Topics(Run[FitSettings]):
             sentences.append(f"{weak} {'is' if weak == 1 else 'are'} weak, with top words that seldom meet.")
         if repeats := sum(twin > 0 for twin in self._twins):
             sentences.append(f"{repeats} nearly repeat another, so a smaller K may serve.")
+        if lost := ", ".join(f"“{name}”" for name in self.earlier_names.values() if name not in self.names.values()):
+            sentences.append(f"No topic here is close enough to take over the name {lost}.")
         if self.model.sampled:
             sentences.append(
                 f"To fit in memory, the topics were learnt from a random sample of {self.model.sampled:,} documents "
@@ -254,23 +256,26 @@ class Topics(Run[FitSettings]):
     def has_categories(self) -> bool:
         return (categories := self.corpus.categories()) is not None and bool(categories.notna().any())
 
+    @cached_property
+    def _trends(self) -> dict[tuple[str | None, str | None], pd.DataFrame]:
+        return {}
+
     def over_time(self, column: str | None = None, period: str | None = None) -> pd.DataFrame:
         """Each topic's mean share in each period, with a 95% interval. `attrs["period"]` says which period."""
-        if (dates := self.corpus.dates(column)) is None:
-            raise InputError("This corpus has no date column.")
-        period = period or trends.fitting_period(dates[~pd.Index(self.corpus.rows).duplicated()])
-        table = self._shares_by(trends.period_starts(dates, period))
-        table.attrs["period"] = period
-        return table
+        if (key := (column or self.corpus.date_column, period)) not in self._trends:  # reading dates is slow
+            if (dates := self.corpus.dates(column)) is None:
+                raise InputError("This corpus has no date column.")
+            period = period or trends.fitting_period(dates[~pd.Index(self.corpus.rows).duplicated()])
+            table = trends.group_shares(self.model.theta, trends.period_starts(dates, period), self.corpus.rows)
+            table.attrs["period"] = period
+            self._trends[key] = table
+        return self._trends[key].copy()
 
     def by_category(self, column: str | None = None) -> pd.DataFrame:
         """Each topic's mean share in each category, with a 95% interval."""
         if (categories := self.corpus.categories(column)) is None:
             raise InputError("This corpus has no category column.")
-        return self._shares_by(categories.rename("category"))
-
-    def _shares_by(self, groups: pd.Series) -> pd.DataFrame:
-        return trends.group_shares(self.model.theta, groups, self.corpus.rows)
+        return trends.group_shares(self.model.theta, categories.rename("category"), self.corpus.rows)
 
     def apply(self, new: str | Iterable[str] | Corpus) -> pd.DataFrame:
         """θ of new texts, or of every row of another corpus. It is missing where the model knows none of the words."""
