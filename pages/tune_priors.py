@@ -128,21 +128,23 @@ def next_steps(run: Tuning) -> None:
 def replay_controls(run: Tuning) -> int:
     """Returns the iteration to show: the latest while the colony works, and otherwise the slider's."""
     last, running = len(run.marches()), run.state == "running"
-    if running or state.get("tune-shown") != (id(run), last) or "tune-frame" not in state:
-        state.update({"tune-shown": (id(run), last), "tune-frame": last, "tune-playing": False})
+    # A finished run gets a slider of its own, or the browser could send back a position from while it ran.
+    key = "tune-frame" if running else f"tune-frame-{run.seconds}"
+    if running or key not in state:
+        state.update({key: last, "tune-playing": False})
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         playing = state["tune-playing"]
         icon = ":material/pause:" if playing else ":material/replay:"
         if st.button("Pause" if playing else "Replay", icon=icon, disabled=running, key="tune-play", width=110):
-            state["tune-playing"] = not playing
-            state["tune-frame"] = state["tune-frame"] if playing else state["tune-frame"] % last
+            state.update({key: state[key] if playing else state[key] % last, "tune-playing": not playing})
             st.rerun()
-        if playing and state["tune-frame"] >= last:
-            state["tune-playing"] = False
+        if playing and state[key] >= last:
+            state.update({key: last, "tune-playing": False})
             st.rerun()
-        state["tune-frame"] = min(state["tune-frame"] + playing, last)
+        if playing:
+            state[key] += 1
         most = max(run.settings.iterations if running else last, 2)
-        frame = st.slider("Iteration shown", 1, most, key="tune-frame", disabled=running, label_visibility="collapsed")
+        frame = st.slider("Iteration shown", 1, most, key=key, disabled=running, label_visibility="collapsed")
         march = run.marches()[min(frame, last) - 1]
         with st.container(width=270):
             say(f"Iteration {march.iteration} · Q = {march.q:.2f} · ρ = {march.rho:.2f}")
@@ -202,4 +204,6 @@ def introduce() -> None:
 
 
 heading("Tune priors", "Which α and β suit this corpus, and is the gain real?")
-live(Tuning, controls(), draw, introduce)
+with st.container():  # whatever it holds, the charts below keep their place
+    wanted = controls()
+live(Tuning, wanted, draw, introduce)

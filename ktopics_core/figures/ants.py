@@ -39,7 +39,7 @@ def _about(ants: Sequence[Ant]) -> dict[str, Any]:
 def _ticks(nodes: np.ndarray) -> list[float]:
     """Round values to label within a range."""
     powers = 10.0 ** np.arange(-6, 4)
-    steps = ([1], [1, 3], [1, 2, 5], range(1, 10))
+    steps = ([1], [1, 3], [1, 2, 5], [1, 2, 3, 5])
     choices = ([t for t in np.outer(powers, step).ravel().tolist() if nodes[0] <= t <= nodes[-1]] for step in steps)
     return next((ticks for ticks in choices if len(ticks) >= 4), [nodes[0], nodes[-1]])
 
@@ -96,10 +96,10 @@ def colony_map(tuning: Tuning, iteration: int | None = None) -> go.Figure:
 def _window(tuning: Tuning) -> tuple[float, float]:
     """The perplexities worth seeing: the worst ants would flatten the few per cent that matter."""
     scored = [ant for search in tuning.settings.searches for ant in tuning.ants(search) if ant.perplexity]
-    anchors = [ant.loss for ant in scored if ant.search == "untuned"] + ([tuning.baseline] if tuning.baseline else [])
-    first = [ant.loss for ant in scored if ant.iteration == 1] or anchors or [1.0]
-    low = min(first + anchors + [ant.loss for ant in scored])
-    span = max(float(np.median(first)) - low, 1.3 * (max(anchors, default=low) - low), 1e-3 * low)
+    first = [ant.loss for ant in scored if ant.iteration == 1] or [tuning.baseline or 1.0]
+    untuned = tuning.baseline or min(first)
+    low = min([untuned, *(ant.loss for ant in scored)])
+    span = max(float(np.percentile(first, 35)) - low, 2 * (untuned - low), 1e-3 * low)
     return low - 0.06 * span, low + 1.1 * span
 
 
@@ -126,7 +126,7 @@ def convergence(tuning: Tuning, iteration: int | None = None) -> go.Figure:
     traces = [line(ends, [tuning.baseline] * 2, "Untuned", GREY, dash="dash", hoverinfo="name+y")]
     for control in settings.searches[1:]:
         ants, name, colour = so_far(control), SEARCH_NAMES[control], CONTROL_COLOURS[control]
-        traces.append(scores(ants, name, translucent(colour, 0.55), 5, legendgroup=control, showlegend=False))
+        traces.append(scores(ants, name, translucent(colour, 0.4), 4, legendgroup=control, showlegend=False))
         if control == "untuned":  # the paper's Figures 3 to 5
             best = tuning.table(control).head(len(ants)).groupby("iteration")["perplexity"].min()
             name = f"Untuned, best of {settings.ants}"

@@ -91,9 +91,11 @@ def _pheromone_after(march: March, ants: Sequence[Ant]) -> np.ndarray:
 def _scouts(surface: Surface, tried: list[int], count: int, curiosity: float) -> list[int]:
     """The untried nodes that may well be the lowest, each chosen in the knowledge of those before it."""
     scouts: list[int] = []
-    for _ in range(min(count, len(surface.height) - len(set(tried)))):
+    for _ in range(count):
         hope = surface.height - curiosity * surface.doubt
         hope[tried + scouts] = np.inf
+        if hope.min() > 0:  # nothing is left that could beat the average node so far
+            break
         scouts.append(int(hope.argmin()))
         surface.expect(scouts[-1])
     return scouts
