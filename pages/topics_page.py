@@ -23,10 +23,6 @@ def remembered(name: str, default: object) -> dict:
     return {"key": visit.key(f"fit-{name}-{default}"), "persist_state": "session"}
 
 
-def carry_choices(topics: Topics) -> None:
-    analysis.k, analysis.alpha, analysis.beta = topics.settings.k, topics.settings.alpha, topics.settings.beta
-
-
 def draw(topics: Topics) -> None:
     if topics.has_result:
         say(topics.summary()["verdict"], "answer")
@@ -69,7 +65,9 @@ with controls:
 wanted = None
 with problems_shown():
     wanted = analysis.new_topics(FitSettings(k, alpha, beta, engine, sweeps, seed))
+if wanted and st.session_state.get("fit-topics"):  # the other pages and a reload then show what was fitted
+    analysis.k, analysis.alpha, analysis.beta = k, alpha, beta
 with controls:
-    start_button("Fit topics", wanted, icon=":material/play_arrow:", on_click=carry_choices, args=[wanted])
+    start_button("Fit topics", wanted, icon=":material/play_arrow:", key="fit-topics")
 show_forecast(wanted, k)
 live(Topics, wanted, draw, empty)

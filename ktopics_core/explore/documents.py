@@ -47,9 +47,11 @@ def find(corpus: Corpus, query: str) -> np.ndarray:
         scores += (np.diff(uses.indptr) == uses.shape[1]) * (1 - 1 / (1 + uses.sum(axis=1)))
     is_one_word = [span[:2] for span in spans] == [(0, len(query))]
     if corpus.applied.text_columns and not is_one_word:
-        found = _contains(corpus.source.texts(corpus.applied.text_columns), query)[corpus.rows - 1]
+        texts = corpus.source.texts(corpus.applied.text_columns)
+        found = _contains(texts, query)[corpus.rows - 1]
         if corpus.passages is not None:
-            found[found] = [query.lower() in corpus.text(document).lower() for document in found.nonzero()[0].tolist()]
+            whole, places = texts.tolist(), zip(corpus.rows[found], corpus.passages[found], strict=True)
+            found[found] = [query.lower() in whole[row - 1][start:end].lower() for row, (start, end) in places]
         scores += found
     for _, column in corpus.columns().items():
         scores += _contains(column, query) * (0.5 if is_one_word else 1)

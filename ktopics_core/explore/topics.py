@@ -79,9 +79,9 @@ class Topics(Run[FitSettings]):
             f"The largest is “{self.name(1)}”, with {self.shares[0]:.0%} of the average document.",
         ]
         if weak := int((self.coherence <= WEAK).sum()):
-            sentences.append(f"{weak} {'is' if weak == 1 else 'are'} weak, with top words that seldom meet.")
+            sentences.append(f"{weak} of them {'is' if weak == 1 else 'are'} weak, with top words that seldom meet.")
         if repeats := sum(twin > 0 for twin in self._twins):
-            sentences.append(f"{repeats} nearly repeat another, so a smaller K may serve.")
+            sentences.append(f"{repeats} of them nearly repeat another, so a smaller K may serve.")
         if lost := ", ".join(f"“{name}”" for name in self.earlier_names.values() if name not in self.names.values()):
             sentences.append(f"No topic here is close enough to take over the name {lost}.")
         if self.model.sampled:

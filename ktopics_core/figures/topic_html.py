@@ -48,10 +48,11 @@ def document(topics: Topics, position: int, topic: int | None = None, length: in
         for text, owner in topics.excerpt(position, topic, length)
     )
     row, text_columns = topics.corpus.rows[position], list(topics.corpus.applied.text_columns or ())
-    cells = topics.corpus.source.table.iloc[row - 1].drop(text_columns).dropna().astype("str")
+    own_row = topics.corpus.source.table.iloc[row - 1 : row].drop(columns=text_columns).astype("str").fillna("")
+    cells = [(name, value) for name, column in own_row.items() for value in column if value]
     about = "".join(
         f" · {escape(str(name)[:40])}: {escape(value[:80])}{'…' * (len(value) > 80)}"
-        for name, value in cells[cells != ""].iloc[: 3 if topic else 12].items()
+        for name, value in cells[: 3 if topic else 12]
     )
     share = f'<span class="kt-share">{topics.model.theta[position, topic - 1]:.0%}</span>' if topic else ""
     return (

@@ -191,7 +191,7 @@ def _largest_categories(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str], d
     table = table[table["category"].isin(sizes.nlargest(MOST_CATEGORIES).index)]
     labels = table["category"].unique().tolist()
     title = f"The {len(labels)} largest of {len(sizes):,} categories" if len(labels) < len(sizes) else ""
-    return table, labels, axis(title) | _labelled(labels, range=[-0.5, len(labels) - 0.5])
+    return table, labels, axis(title) | _labelled(labels, range=[-0.5, len(labels) - 0.5], ticklabeloverflow="allow")
 
 
 def heat_map(topics: Topics, table: pd.DataFrame) -> go.Figure:

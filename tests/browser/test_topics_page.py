@@ -41,8 +41,9 @@ def rows(path):
 def test_fit_browse_rename_and_refit(page):
     go(page, "Topics")
     expect(page.get_by_role("button", name="analysis.ktopics")).to_be_visible()
+    page.get_by_role("spinbutton", name="Topics, K").fill("8")
     click(page, "Fit topics")
-    expect(page.locator(".kt-topic")).to_have_count(10)
+    expect(page.locator(".kt-topic")).to_have_count(8)
     first_word = page.locator(".kt-topic").nth(2).locator("bdi").first.inner_text()
     page.locator(".kt-topic").nth(2).click()
     expect(page.locator(".kt-document")).to_have_count(6)
@@ -62,6 +63,7 @@ def test_fit_browse_rename_and_refit(page):
     expect(page.get_by_role("textbox", name="Name")).to_have_value("My topic")
 
     page.get_by_role("combobox", name="Words that say nothing").click()
+    page.keyboard.type(first_word)
     page.get_by_role("option", name=first_word, exact=True).click()
     page.keyboard.press("Escape")
     click(page, "Remove and refit")

@@ -170,6 +170,19 @@ def test_search_finds_words_phrases_columns_and_rows(table, fit_themes):
     assert topics.search("zebra").empty and topics.word_topics("zebra").empty
 
 
+def test_a_phrase_is_found_in_its_own_passage():
+    text = "Apple mango plum lemon. " * 5 + "To be or not, boat sail. " + "Apple mango plum lemon. " * 5
+    topics = Analysis(read([text], Cleaning(passage_words=10))).fit(k=2)
+    assert ["To be or not" in passage for passage in topics.search("to be or")["text"]] == [True]
+
+
+def test_counts_without_text_can_be_read_and_searched():
+    topics = given_model([[1, 2, 0], [0, 1, 3]], [[1, 3, 3]], [[3], [4]])
+    assert topics.search("c")["text"].tolist() == ["c b"]
+    assert topic_html.document(topics, 1).count("<mark") == 2
+    assert topics.document_topics().to_numpy().tolist() == [[1, 1], [2, 1]]
+
+
 def test_new_documents_get_shares_unless_no_word_is_known(topics):
     shares = topics.apply(["Piano and violin, piano!", "zebra", None])
     assert shares["known_words"].tolist() == [3, 0, 0]

@@ -19,7 +19,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
   for (const card of holder.querySelectorAll(".kt-topic")) {
     card.setAttribute("role", "button");
     card.tabIndex = 0;
-    card.onclick = () => setTriggerValue("clicked", Number(card.dataset.topic));
+    card.onclick = () => {
+      setTriggerValue("clicked", Number(card.dataset.topic));
+      if (holder.getBoundingClientRect().top < 0) document.querySelector(".kt-answer").scrollIntoView();
+    };
     card.onkeydown = (event) => event.key === "Enter" && card.click();
   }
 }
