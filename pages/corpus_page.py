@@ -74,7 +74,13 @@ def left_out(corpus: Corpus) -> None:
     st.subheader("Left out", anchor=False)
     table = corpus.left_out.astype({"row": "str"}).fillna("")
     filled = [name for name in table if table[name].ne("").any()]
-    st.dataframe(table[filled].rename(columns=str.title), hide_index=True, height=min(35 * len(table) + 38, 250))
+    height = min(35 * len(table) + 38, 250)
+    st.dataframe(
+        table[filled].rename(columns=str.title),
+        hide_index=True,
+        height=height,
+        column_config={"Row": {"width": 80, "pinned": True}},
+    )
 
 
 heading("Corpus", "What was read, what was left out, and why?")

@@ -130,9 +130,8 @@ class Collection:
         spelling, text_column = {name.casefold(): name for name in found[main]}, guess_text_column(found[main])
         matching = {}
         for name, table in found.items():
-            table = table.rename(
-                columns={c: spelling[c.casefold()] for c in table if spelling.get(c.casefold(), c) not in table}
-            )
+            respelled = {column: spelling.get(column.casefold(), column) for column in table}
+            table = table.rename(columns={old: new for old, new in respelled.items() if new not in table})
             if text_column in table:
                 matching[name] = table
             else:

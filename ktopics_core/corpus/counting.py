@@ -47,6 +47,7 @@ def count_source(source: Source, cleaning: Cleaning) -> dict[str, Any]:
     if source.counts is None:
         keep.sort(key=words.__getitem__)
     counts = counts[:, keep]
+    too_common = np.setdiff1d(np.flatnonzero(spread / had_terms.sum() > (applied.max_share or 1)), keep)
 
     kept = np.diff(counts.indptr) > 0
     positions = np.arange(len(kept)) if passages is None else passages[:, 0]
@@ -63,6 +64,7 @@ def count_source(source: Source, cleaning: Cleaning) -> dict[str, Any]:
         "applied": applied,
         "left_out": _left_out(source, positions[lost], reasons, partly=np.isin(positions[lost], positions[kept])),
         "phrases": phrases,
+        "too_common": [words[index] for index in sorted(too_common, key=lambda index: -spread[index])],
         "passages": None if passages is None else passages[kept, 1:],
     }
 

@@ -53,8 +53,7 @@ def language_code(language: str) -> str:
 def stop_words(language: str | None) -> frozenset[str]:
     if language in (None, NO_LANGUAGE):
         return frozenset()
-    listed = _ENGLISH if language == "en" else "\n".join(stopwordsiso.stopwords(language))
-    return frozenset(fold(listed).splitlines() if language != "en" else listed.split())
+    return frozenset(_ENGLISH.split() if language == "en" else map(fold, stopwordsiso.stopwords(language)))
 
 
 def guess_language(texts: pd.Series) -> str:

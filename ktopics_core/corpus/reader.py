@@ -1,6 +1,7 @@
 """The one way in, for the dashboard, the command line and Python."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -104,4 +105,6 @@ def _disk_source(paths: list[Path], encoding: str | None, split: str | None) -> 
 
 def _name(file_names: list[str]) -> str:
     tops = {name.partition("/")[0] for name in file_names}
-    return (top := tops.pop()).partition(".")[0] or top if len(tops) == 1 else f"{len(file_names):,} files"
+    if len(tops) != 1:
+        return f"{len(file_names):,} files"
+    return re.sub(r"(?<=.)(\.[a-zA-Z]+){1,2}$", "", tops.pop())

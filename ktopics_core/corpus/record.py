@@ -31,6 +31,7 @@ class Corpus:
     left_out: pd.DataFrame  # row, file, reason
     phrases: list[str]
     passages: np.ndarray | None  # each document's start and end within its row's text
+    too_common: list[str]  # the words that max_share removed, the most widespread first
 
     @classmethod
     def from_source(cls, source: Source, cleaning: Cleaning) -> "Corpus":
@@ -160,6 +161,11 @@ class Corpus:
         notes = list(self.source.notes)
         if spacers := len(self.source.is_row) - self.rows_read:
             notes.append(f"Empty rows passed over: {spacers:,}.")
+        if common := self.too_common:
+            more = f" and {len(common) - 8:,} more" if len(common) > 8 else ""
+            notes.append(
+                f"Removed for being in over {self.applied.max_share:.0%} of documents: {', '.join(common[:8])}{more}."
+            )
         notes += [
             f"'{name}' is not used for dates until you say whether the day or the month comes first (day_first)."
             for name in self.ambiguous_date_columns

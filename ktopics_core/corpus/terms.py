@@ -30,9 +30,8 @@ def listed(words: tuple[str, ...], language: str | None) -> set[str]:
 
 def wanted(words: list[str], cleaning: Cleaning) -> np.ndarray:
     """Which folded words pass the stop lists and the length filter."""
-    stopped = stop_words(cleaning.language) - listed(cleaning.keep_words, cleaning.language)
-    stopped |= listed(cleaning.stop_words, cleaning.language)
     kept, shortest = listed(cleaning.keep_words, cleaning.language), cleaning.min_length or 0
+    stopped = (stop_words(cleaning.language) - kept) | listed(cleaning.stop_words, cleaning.language)
     return np.array(
         [
             word not in stopped and (len(word) >= shortest or word in kept or bool(_SHORT_WORDS_SCRIPT.match(word)))

@@ -22,7 +22,7 @@ def apply_changes() -> str | None:
     """Clean the corpus as the controls now say. Returns the reason if that is refused."""
     visit, problem = session.current(), None
     if changes := st.session_state.get("changes"):
-        with st.spinner("Cleaning…", show_time=True):
+        with st.sidebar, st.spinner("Cleaning…", show_time=True):  # on the page it would push the word list down
             corpus = visit.analysis.corpus
             try:
                 visit.analysis.corpus = corpus.recleaned(replace(corpus.cleaning, **changes))
@@ -142,7 +142,7 @@ def word_list(corpus: Corpus, height: int) -> None:
         hide_index=True,
         column_order=("stop", "word", "count", "documents"),
         column_config={
-            "stop": st.column_config.CheckboxColumn("Stop", width=50),
+            "stop": st.column_config.CheckboxColumn("Stop", width=64, pinned=True),
             "word": st.column_config.TextColumn("Word"),
             "count": st.column_config.ProgressColumn("Uses", format="localized", max_value=most, width="medium"),
             "documents": st.column_config.NumberColumn("Documents", format="localized"),

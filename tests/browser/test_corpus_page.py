@@ -46,8 +46,10 @@ def test_a_table_is_read_shown_and_cleaned(page):
     expect(page.locator(".kt-note")).to_have_count(0)
 
     words = page.get_by_test_id("stDataFrame").first
+    words.scroll_into_view_if_needed()
     for row, left in ((0, 3), (1, 2), (0, 3)):  # tick apple, tick pear, untick apple
         words.hover(position={"x": 30, "y": 53 + 35 * row})
+        page.wait_for_timeout(500)  # the table is a canvas, which must first draw the box under the pointer
         words.click(position={"x": 30, "y": 53 + 35 * row}, delay=100)
         expect_vocabulary(page, left)
     page.get_by_text("Cleaning", exact=True).click()
@@ -58,7 +60,7 @@ def test_a_table_is_read_shown_and_cleaned(page):
     fewest.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("No word is in 9 documents")
     expect(fewest).to_have_value("")
-    go(page, "Learn")
+    go(page, "Choose K")
     go(page, "Corpus")
     expect_vocabulary(page, 3)
 

@@ -125,6 +125,11 @@ def test_limits_and_the_users_own_words():
         assert read(texts, Cleaning(**choices)).vocabulary == expected
 
 
+def test_words_removed_as_too_common_are_named():
+    corpus = read(["pear apple", "pear apple plum", "pear fig", "plum"], Cleaning(max_share=0.25, keep_words=("plum",)))
+    assert corpus.notes == ["Removed for being in over 25% of documents: pear, apple."]
+
+
 def test_guessed_limits_trim_a_real_corpus_but_spare_a_tiny_vocabulary(lee):
     spread = np.bincount(lee.counts.indices)
     assert (lee.rows_read, lee.language, spread.min()) == (300, "en", 2) and spread.max() <= 150
