@@ -38,6 +38,8 @@ class TuneSettings:
     seed: int = 0
 
     def __post_init__(self) -> None:
+        for name in ("alpha_range", "beta_range", "controls"):  # given as lists, they would not compare equal
+            object.__setattr__(self, name, tuple(getattr(self, name)))
         FitSettings(self.k, self.alpha, self.beta, self.engine, seed=self.seed)
         for name, (low, high) in zip("αβ", self.ranges, strict=True):
             check_prior(f"The lowest {name}", low)

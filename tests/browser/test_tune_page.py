@@ -61,6 +61,7 @@ def test_tune_widen_continue_replay_inspect_and_use(page):
 def test_a_live_run_survives_a_change_a_page_switch_and_a_reload_and_stops(page):
     open_settings(page)
     fill(page, "Iterations", 100)
+    fill(page, "Nodes per prior", 101)
     fill(page, "Topics (K)", 150)
     click(page, "Release the ants")
     expect(page.locator(".kt-answer")).to_contain_text("best ant so far")
