@@ -35,7 +35,7 @@ class Analysis:
     def follow(self, run: R, workers: Workers | None = None) -> Work[R]:
         """Make `run` the latest of its kind and do its work. If it ends with nothing, the one before comes back."""
         earlier = self.latest(type(run))
-        if earlier and earlier.corpus is run.corpus:
+        if earlier and earlier.corpus.counts is run.corpus.counts:
             run.records = run.reusable(earlier)
         self.runs = self.runs | {run.command: run}
         try:
@@ -53,6 +53,13 @@ class Analysis:
         topics = Topics(self.corpus, settings, start=start)
         topics.inherit_names(self.latest(Topics))
         return topics
+
+    def pin(self, run: Comparison) -> None:
+        """Keep a comparison to draw behind later ones, under a label that says what sets it apart."""
+        settings, words = run.settings, len(run.corpus.vocabulary)
+        priors = f"α = {settings.alpha or '50/K'}, β = {settings.beta}"
+        label = f"pin {len(self.pinned) + 1} ({words:,} words, {priors}, {settings.engine}, seed {settings.seed})"
+        self.pinned = self.pinned | {label: run}
 
     def chosen(self, **options: Any) -> dict[str, Any]:
         """The K and priors carried so far, under any `options` that are given."""

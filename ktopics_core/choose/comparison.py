@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from ktopics_core.choose import classic
 from ktopics_core.choose.grid import coarse_first
 from ktopics_core.choose.merging import SPARE_TOPICS, fit_from_above
-from ktopics_core.choose.metrics import METRICS, NO_OPTIMUM, PL_METRIC, agreement
+from ktopics_core.choose.metrics import METRICS, NO_OPTIMUM, agreement
 from ktopics_core.choose.pl import PL
 from ktopics_core.errors import InputError
 from ktopics_core.lda import engines, gibbs
@@ -167,6 +167,10 @@ class Comparison(Run[CompareSettings]):
 
     def samples(self, metric: str) -> dict[int, list[float]]:
         """Each K's values, one per seed."""
+        if metric == "PL":
+            return (
+                {k: [float(pl.curve[k - 1])] for k in range(self.ks[0], self.ks[-1] + 1)} if (pl := self.pl()) else {}
+            )
         samples: dict[int, list[float]] = {}
         for fit in sorted(self.of(ScoredK), key=lambda fit: (fit.k, fit.repeat)):
             if metric in fit.values:
@@ -181,13 +185,16 @@ class Comparison(Run[CompareSettings]):
         top = top or max(self.ks)
         return next((base.pl for base in self.of(RangePL) if base.k == top), None)
 
+    def pick(self, metric: str, top: int | None = None) -> int | None:
+        """A metric's pick among the Ks up to `top`."""
+        if metric == "PL":
+            return pl.break_at if (pl := self.pl(top)) else None
+        return METRICS[metric].pick({k: value for k, value in self.curve(metric).items() if not top or k <= top})
+
     def picks(self, top: int | None = None) -> dict[str, int | None]:
-        """Each metric's pick among the Ks up to `top`, by label. Metrics with no values yet are left out."""
-        picks = {PL_METRIC.label: pl.break_at} if (pl := self.pl(top)) else {}
-        for name, metric in METRICS.items():
-            if values := {k: value for k, value in self.curve(name).items() if not top or k <= top}:
-                picks[metric.label] = metric.pick(values)
-        return picks
+        """By label. Metrics with no values yet are left out."""
+        ready = [name for name in METRICS if (self.pl(top) if name == "PL" else self.curve(name))]
+        return {METRICS[name].label: self.pick(name, top) for name in ready}
 
     def sketch(self, k: int) -> Sketch:
         return min((fit for fit in self.of(ScoredK) if fit.k == k), key=lambda fit: fit.repeat).sketch
@@ -208,7 +215,8 @@ class Comparison(Run[CompareSettings]):
         return pd.DataFrame(rows, columns=["top", "pl_seconds", "classic_seconds", "classic_fits"])
 
     def table(self) -> pd.DataFrame:
-        rows = ({"k": fit.k, "repeat": fit.repeat + 1} | fit.values for fit in self.of(ScoredK))
+        pl = self.curve("PL")
+        rows = ({"k": fit.k, "repeat": fit.repeat + 1, "PL": pl.get(fit.k)} | fit.values for fit in self.of(ScoredK))
         return pd.DataFrame(rows, columns=["k", "repeat", *METRICS]).sort_values(["k", "repeat"], ignore_index=True)
 
     @property
@@ -220,12 +228,11 @@ class Comparison(Run[CompareSettings]):
             notes.append("Held-out perplexity is not available: the corpus is too small to hold documents out.")
         return notes
 
+    @property
+    def verdict(self) -> str:
+        return " ".join([agreement(self.picks()), *self.notes])
+
     def summary(self) -> dict[str, Any]:
-        metrics: dict[str, Any] = {
-            name: {"values": self.curve(name), "pick": metric.pick(self.curve(name))}
-            for name, metric in METRICS.items()
-        }
-        if pl := self.pl():
-            metrics["PL"] = {"values": {k: float(pl.curve[k - 1]) for k in self.ks}, "pick": pl.break_at}
+        metrics = {name: {"values": self.curve(name), "pick": self.pick(name)} for name in METRICS}
         ranges = {top: self.picks(top) for top in self.range_tops}
-        return {"verdict": " ".join([agreement(self.picks()), *self.notes]), "metrics": metrics, "ranges": ranges}
+        return {"verdict": self.verdict, "metrics": metrics, "ranges": ranges}

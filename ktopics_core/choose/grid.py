@@ -1,6 +1,8 @@
 """Which Ks to fit, and in which order."""
 
 import re
+from collections.abc import Sequence
+from itertools import groupby
 
 from ktopics_core.corpus.record import MAX_TOPICS
 from ktopics_core.errors import InputError
@@ -27,6 +29,12 @@ def parse_ks(text: str) -> tuple[int, ...]:
             raise InputError(f"The range {part} must run upwards, in steps of 1 or more.")
         ks.update(range(first, last + 1, step))
     return tuple(sorted(ks))
+
+
+def format_ks(ks: Sequence[int]) -> str:
+    """The reverse of `parse_ks`, with each unbroken run as a range."""
+    runs = ([k for _, k in run] for _, run in groupby(enumerate(ks), key=lambda pair: pair[1] - pair[0]))
+    return ",".join(f"{run[0]}:{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
 def coarse_first(ks: list[int]) -> list[int]:

@@ -8,13 +8,14 @@ from scipy.sparse import csr_array
 from ktopics_core.choose.merging import cheapest_pair
 from ktopics_core.choose.pl import PL
 from ktopics_core.lda import cvb0, engines
-from ktopics_core.lda.heldout import folds, split
+from ktopics_core.lda.heldout import folds, split, with_values
 from ktopics_core.lda.model import FitSettings, Model
 from ktopics_core.lda.sketch import Sketch
 from ktopics_core.progress import Progress, Work, derive_seed, portion
 
 FOLDS = 5
 MOST_HELD_OUT = 4000  # documents; more would add time and no precision
+LONGEST = 2  # times the median document
 BASE_SHARE = 0.2  # of a repeat's time
 
 
@@ -28,15 +29,23 @@ class Base:
 class Rung:
     repeat: int
     k: int
-    log_likelihoods: np.ndarray  # one per held-out document
+    perplexity: float
+    gains: np.ndarray  # each held-out document's log-likelihood, less that under a single topic
     tokens: int  # that were scored
-    separation: float
     sketch: Sketch | None  # kept for the first repeat only
     children: np.ndarray | None  # for each topic of the rung above, the one here that it went into
 
     @property
-    def perplexity(self) -> float:
-        return float(np.exp(-self.log_likelihoods.sum(dtype=np.float64) / self.tokens))
+    def gain(self) -> float:
+        return float(self.gains.sum(dtype=np.float64) / self.tokens)
+
+
+def thinned(counts: csr_array, seed: int) -> csr_array:
+    """With long documents sampled down, so that a few giants cannot claim topics or sway the score."""
+    lengths = counts.sum(axis=1)
+    chances = np.minimum(1, max(LONGEST * np.median(lengths), 50) / lengths)
+    kept = np.random.default_rng(seed).binomial(counts.data, np.repeat(chances, np.diff(counts.indptr)))
+    return with_values(counts, kept.astype(np.int32))
 
 
 def settling_sweeps(k: int) -> int:
@@ -49,7 +58,7 @@ def descend(settings: FitSettings, repeat: int, counts: csr_array) -> Work[None]
     fold_count = max(FOLDS, counts.shape[0] // MOST_HELD_OUT)
     held_out = folds(counts, fold_count, derive_seed(settings.seed, repeat // fold_count)) == repeat % fold_count
     settings = replace(settings, seed=derive_seed(settings.seed, repeat, 1))
-    training, held = split(counts, held_out, settings.seed)
+    training, held = split(thinned(counts, settings.seed), held_out, settings.seed)
     sample, stage = cvb0.bounded(training, settings.k, settings.seed), "Fitting the base model"
     if settings.engine == "cvb0":
         state = cvb0.State(sample, settings)
@@ -64,6 +73,7 @@ def descend(settings: FitSettings, repeat: int, counts: csr_array) -> Work[None]
         yield Base(
             replace(base, sampled=None if sample is training else sample.shape[0]), PL.of(base.phi, settings.seed)
         )
+    single = held.log_likelihoods(Model(sample.sum(axis=0)[None], np.empty((0, 1)), settings.alpha, settings.beta))
     del base, training, sample
 
     costs = np.cumsum([settling_sweeps(k) * (k + 12) for k in range(settings.k, 0, -1)])
@@ -73,8 +83,9 @@ def descend(settings: FitSettings, repeat: int, counts: csr_array) -> Work[None]
         order = np.argsort(-model.shares, kind="stable")
         sketch = Sketch.of(model.topic_word[order]) if repeat == 0 else None
         children = np.argsort(order)[went_to] if sketch and went_to is not None else None
-        scores = held.log_likelihoods(model).astype(np.float32)
-        yield Rung(repeat, state.k, scores, held.tokens, 0.0, sketch, children)
+        scores = held.log_likelihoods(model)
+        perplexity, gains = float(np.exp(-scores.sum() / held.tokens)), (scores - single).astype(np.float32)
+        yield Rung(repeat, state.k, perplexity, gains, held.tokens, sketch, children)
         if state.k > 1:
             kept, dropped = cheapest_pair(model)
             went_to = np.select([order == dropped, order == state.k - 1], [kept, dropped], order)

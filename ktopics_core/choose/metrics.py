@@ -19,15 +19,20 @@ class Metric:
         best = (max if self.higher_is_better else min)(sorted(values), key=values.__getitem__, default=None)
         return best if best and min(values) < best < max(values) else None
 
+    def scaled(self, values: Mapping[int, float]) -> dict[int, float]:
+        """From 0 at the worst value to 1 at the best."""
+        worst, *_, best = sorted([*values.values()] * 2 or [0, 0], reverse=not self.higher_is_better)
+        return {k: (value - worst) / (best - worst) if best != worst else 0.5 for k, value in values.items()}
 
-PL_METRIC = Metric(
-    "PL(Tₙ)",
-    True,
-    "How well the n largest topics of one base model cover every word. It rises at every step, "
-    "so its pick is its structural break, not its maximum.",
-    r"\ln\frac{V}{\sum_w 1/P(w\mid T_n)}",
-)
+
 METRICS = {
+    "PL": Metric(
+        "PL(Tₙ)",
+        True,
+        "How well the n largest topics of one base model cover every word. It rises at every step, "
+        "so its pick is its structural break, not its maximum.",
+        r"\ln\frac{V}{\sum_w 1/P(w\mid T_n)}",
+    ),
     "Griffiths2004": Metric(
         "Griffiths2004",
         True,

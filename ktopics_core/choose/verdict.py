@@ -9,18 +9,50 @@ from ktopics_core.choose.ladder import Rung
 
 Ladder = Sequence[Rung]  # one repeat, from K = 1 upwards
 
+CLEAR_GAIN = 3  # standard errors by which some K must beat a single topic
+LEAST_GAIN = 0.01  # nats per word
+REFERENCE_K = 40  # the pace is measured here and not at the cap, so that the cap does not move the bend
+PACE = 0.88  # a topic earns its place while the gain grows at this share of its average pace
+SOFTNESS = 0.008  # rungs within about this share of the gain of the best are averaged
+FLAT = 0.07  # a pace below this is a plateau
+STEEP = 0.3
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Reading:
     recommended_k: int | None
-    fine_k: int
+    fine_k: int  # the smallest K within one paired standard error of the best
     cap_reached: bool
-    sharp: bool
+    levels_off: bool  # whether the curve ends in a sharp plateau, and not a gradual bend
+    gain: np.ndarray  # nats per held-out word over a single topic, pooled over repeats, from K = 1
+    pace: float  # the gain per unit of ln K that a rung has to keep up with
+
+
+def _plateau(share: np.ndarray, log_k: np.ndarray) -> int | None:
+    """The K at which a steep curve turns flat, if it does."""
+    corner = int(np.argmax(share - FLAT * log_k))
+    before = min(corner - 1, round((corner + 1) / 1.3) - 1)
+    steep = corner > 0 and (share[corner] - share[before]) / (log_k[corner] - log_k[before]) > STEEP
+    return corner + 1 if steep else None
+
+
+def _bend(lead: np.ndarray, log_k: np.ndarray) -> int:
+    """Where the curve is farthest ahead of the pace. Averaging near ties keeps noise from flipping between them."""
+    weights = np.exp((lead[1:] - lead[1:].max()) / SOFTNESS - log_k[1:])
+    return round(float(np.exp(np.average(log_k[1:], weights=weights))))
 
 
 def read_ladders(ladders: Sequence[Ladder]) -> Reading:
-    scores = np.hstack([[rung.log_likelihoods for rung in ladder] for ladder in ladders]).astype(np.float64)
-    totals = scores.sum(axis=1)
-    errors = (scores - scores[totals.argmax()]).std(axis=1) * np.sqrt(scores.shape[1])
-    fine = int(np.argmax(totals >= totals.max() - errors)) + 1
-    return Reading(fine if fine > 1 else None, fine, fine > 0.9 * len(totals), True)
+    scores = np.hstack([[rung.gains for rung in ladder] for ladder in ladders]).astype(np.float64)
+    cap, tokens = len(scores), sum(ladder[0].tokens for ladder in ladders)
+    gain, log_k = scores.sum(axis=1) / tokens, np.log(np.arange(1, cap + 1))
+    best = int(gain.argmax())
+    errors = (scores - scores[best]).std(axis=1) * np.sqrt(scores.shape[1]) / tokens
+    if gain[best] <= max(CLEAR_GAIN * errors[0], LEAST_GAIN):
+        return Reading(None, 1, False, False, gain, 0.0)
+    fine = int(np.argmax(gain >= gain[best] - errors)) + 1
+    reference = max(gain[:REFERENCE_K].max(), gain[best] / 2)
+    pace = PACE * reference / np.log(min(cap, REFERENCE_K))
+    plateau = _plateau(gain / gain[best], log_k)
+    recommended = min(plateau or _bend((gain - pace * log_k) / reference, log_k), fine)
+    return Reading(recommended, fine, fine > 0.85 * cap, plateau is not None, gain, pace)

@@ -74,7 +74,13 @@ def band(x: Iterable, low: Iterable, high: Iterable, name: str, colour: str, **o
 
 def rule(x: float, text: str, colour: str, *, position: str = "top") -> dict[str, Any]:
     """A labelled vertical line, for `shapes`."""
-    label = {"text": text, "textposition": "end" if position == "top" else "start", "textangle": 0}
-    label |= {"xanchor": "left", "yanchor": position, "font": {"color": colour, "size": 12}}  # type: ignore[dict-item]
+    place = {"textposition": "end" if position == "top" else "start", "xanchor": "left", "yanchor": position}
+    label = {"text": text, "textangle": 0, "font": {"color": colour, "size": 13}, **place}
     span = {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper"}
     return span | {"line": {"color": colour, "width": 1.5, "dash": "dot"}, "label": label}
+
+
+def pick(x: float, y: float, colour: str) -> dict[str, Any]:
+    """A ring around the point that was chosen."""
+    marker = {"size": 14, "color": translucent(colour, 0.25), "line": {"color": colour, "width": 2.5}}
+    return {"x": [x], "y": [float(y)], "mode": "markers", "marker": marker, "showlegend": False, "hoverinfo": "skip"}

@@ -67,7 +67,7 @@ def live(kind: type[R], wanted: R | None, draw: Callable[[R], None], empty: Call
                     "Stopped early. What had finished is kept." if run.has_result else "Stopped before any result.",
                     "note",
                 )
-            if run and run.corpus is not visit.analysis.corpus:
+            if run and run.corpus.counts is not visit.analysis.corpus.counts:
                 say(
                     "Stale: these results are from before the corpus's cleaning changed. Run again to update them.",
                     "note",

@@ -50,3 +50,15 @@ def duration(seconds: float) -> str:
     if seconds < 90:
         return f"{max(seconds, 1):.0f} s"
     return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+
+
+def chart_title(title: str, explanation: str = "", formula: str = "") -> None:
+    """For the project's own words only: these are read as Markdown."""
+    st.markdown(f"**{title}**", help=f"{explanation}\n\n$$\n{formula}\n$$" if formula else None)
+
+
+def steps(**texts: str) -> None:
+    """Numbered boxes that explain a method before it has run."""
+    columns = st.columns(len(texts), border=True)
+    for number, (title, text) in enumerate(texts.items()):
+        columns[number].markdown(f"**{number + 1}. {title}**\n\n{text}")
