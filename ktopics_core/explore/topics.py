@@ -1,6 +1,7 @@
 """The fit of all documents. Topics are numbered from 1 in everything that it takes and gives."""
 
 from collections.abc import Iterable
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, ClassVar, Self
@@ -52,14 +53,13 @@ class Topics(Run[FitSettings]):
         if self.has_result:
             return
         self.records = []  # a stopped fit starts again
-        memory = engines.fit_bytes(self.corpus.counts, self.settings.k)
-        try:
-            yield from workers.stream(
-                [Task(partial(_fit, self.settings, self.start), memory=memory)], self.corpus.counts
-            )
-        finally:
-            if self.has_result:
-                self._place_names()
+        counts = self.corpus.counts
+        task = Task(partial(_fit, self.settings, self.start), memory=engines.fit_bytes(counts, self.settings.k))
+        with closing(workers.stream([task], counts)) as records:
+            for record in records:
+                if isinstance(record, Model) and self.earlier:
+                    self._place_names(self.earlier.match(Sketch.of(record.topic_word)))
+                yield record
 
     def forecast(self) -> float:
         return engines.fit_seconds(self.corpus.counts, self.settings.k, self.settings.engine)
@@ -155,8 +155,8 @@ class Topics(Run[FitSettings]):
             self.earlier = sketch.translated(earlier.corpus.vocabulary, self.corpus.vocabulary)
             self.earlier_names = dict(names)
 
-    def _place_names(self) -> None:
-        for old, new, similarity in self.earlier.match(self.sketch) if self.earlier else ():
+    def _place_names(self, pairs: list[tuple[int, int, float]]) -> None:
+        for old, new, similarity in pairs:
             if similarity >= SAME_TOPIC and old + 1 in self.earlier_names:
                 self.rename(new + 1, self.earlier_names.pop(old + 1))
 

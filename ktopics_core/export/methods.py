@@ -19,7 +19,8 @@ def _corpus(corpus: Corpus) -> str:
     applied, (documents, words) = corpus.applied, corpus.counts.shape
     steps = {
         f"split into passages of about {applied.passage_words:,} words": applied.passage_words,
-        "lower-cased and split at Unicode word breaks": applied.text_columns,
+        "lower-cased": applied.text_columns,
+        "tokenised at Unicode word breaks": applied.text_columns,
         "reduced to lemmas": applied.lemmas,
         "searched for two-word phrases": applied.phrases,
     }

@@ -16,6 +16,7 @@ SHARE = "Share of the average document"
 MOST_CATEGORIES = 60
 MOST_STACKED = 24
 MAP_HEIGHT = 520
+MAP_WIDTH = 470  # about what a laptop gives it; this decides how many words a circle holds
 
 
 def colour(topic: int) -> str:
@@ -88,7 +89,7 @@ def topic_map(topics: Topics, selected: int | None = None) -> go.Figure:
     table = topics.map()
     x, y, radius = (table[column].to_numpy() for column in ("x", "y", "radius"))
     x_range, y_range = ([(at - radius).min() - 0.03, (at + radius).max() + 0.03] for at in (x, y))
-    pixels = 2 * radius * MAP_HEIGHT / max(np.ptp(x_range), np.ptp(y_range))
+    pixels = 2 * radius * MAP_WIDTH / max(np.ptp(x_range), np.ptp(y_range))
     circles = [
         {"type": "circle", "x0": at_x - r, "x1": at_x + r, "y0": at_y - r, "y1": at_y + r, "layer": "below"}
         | {"fillcolor": translucent(colour(topic), 0.72 if topic == selected else 0.2 if selected else 0.35)}
