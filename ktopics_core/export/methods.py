@@ -46,7 +46,7 @@ def _choice(run: Any) -> str:
     return (
         "To choose the number of topics, one large model was fitted and its topics were merged pair by pair, "
         "with each size scored on held-out documents by document completion. "
-        f"The rule takes the bend of held-out log-likelihood against ln K. {result}"
+        f"The rule takes the K at which held-out log-likelihood levels off against ln K, or else its bend. {result}"
     )
 
 

@@ -1,4 +1,5 @@
 import json
+import pickle
 import tracemalloc
 
 import numpy as np
@@ -21,6 +22,7 @@ from ktopics_core.figures import topics as figures
 from ktopics_core.lda import cvb0, engines
 from ktopics_core.lda.model import FitSettings, Model
 from ktopics_core.progress import finish
+from ktopics_core.workers import Workers
 
 
 def given_model(counts, topic_word, doc_topic):
@@ -46,6 +48,16 @@ def test_the_themes_are_found_and_numbered_by_share(table, engine):
 def test_a_fit_keeps_the_topics_that_it_starts_from(topics):
     refit = finish(Topics(topics.corpus, FitSettings(3, sweeps=1), start=topics.sketch).follow())
     assert refit.model.phi == pytest.approx(topics.model.phi, abs=1e-3)
+
+
+def test_the_fit_can_be_sent_to_a_cluster(topics):
+    class Remote(Workers):
+        def stream(self, tasks, shared):
+            assert tasks[0].memory > 0
+            return super().stream(*pickle.loads(pickle.dumps((tasks, shared))))
+
+    refit = finish(Topics(topics.corpus, topics.settings, start=topics.start).follow(Remote()))
+    assert np.array_equal(refit.model.phi, topics.model.phi)
 
 
 def test_a_sampled_fit_says_so(table, monkeypatch):
