@@ -58,9 +58,7 @@ def show_verdict(run: Choice) -> None:
 def show_curves(run: Choice) -> None:
     left, middle, right = st.columns([5, 4, 3], gap="medium")
     with left:
-        chart_title(
-            "The ladder: every K, scored", figures.LADDER_CAPTION, r"\frac1N\sum_{d,w}\ln\frac{P_K(w\mid d)}{P_1(w)}"
-        )
+        chart_title("The ladder: every K, scored", figures.LADDER_CAPTION, figures.LADDER_FORMULA)
         chart(figures.ladder(run), "ladder", zoom=run.settings)
         say(figures.LADDER_CAPTION, "small")
     with middle:

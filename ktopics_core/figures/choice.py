@@ -14,6 +14,7 @@ LADDER_CAPTION = (
     "How much better each K predicts held-out words than a single topic does. The pick is where the curve "
     "levels off or, if it only bends, where it stops keeping up with the dashed line."
 )
+LADDER_FORMULA = r"\frac1N\sum_{d,w}\ln\frac{P_K(w\mid d)}{P_1(w)}"
 PL_CAPTION = (
     "PL(Tₙ) as printed rises at every step, so its maximum is always the base model's size and cannot choose K. "
     "Its pick is its structural break."

@@ -1,0 +1,1 @@
+"""Small demonstrations where the truth is known."""
