@@ -1,7 +1,9 @@
 """Opens the dashboard."""
 
 import os
+import runpy
 import socket
+import sys
 import threading
 import time
 import webbrowser
@@ -26,8 +28,6 @@ def _open_when_ready(address: str, port: int) -> None:
 
 
 def launch(host: str, port: int | None, browser: bool, cluster: str | None, workers: int | None) -> None:
-    from streamlit.web import cli
-
     local = LOOPBACK if host == "0.0.0.0" else host
     if port is not None and not 0 < port < 65536:
         raise InputError(f"The port must be from 1 to 65535, not {port}.")
@@ -49,4 +49,5 @@ def launch(host: str, port: int | None, browser: bool, cluster: str | None, work
         ]
     if browser:
         threading.Thread(target=_open_when_ready, args=(local, port), daemon=True).start()
-    cli.main(["run", str(app), *options], prog_name="streamlit")
+    sys.argv = ["streamlit", "run", str(app), *options]
+    runpy.run_module("streamlit", run_name="__main__")
