@@ -29,7 +29,7 @@ def _inert_text(column: pd.Series) -> pd.Series:
     return text.mask(text.str.match(f"(?:{_FORMULA})") & ~text.str.fullmatch(_SIGNED_NUMBER), "'" + text)
 
 
-def inert(table: pd.DataFrame) -> pd.DataFrame:
+def _inert(table: pd.DataFrame) -> pd.DataFrame:
     """The table with an apostrophe before each text, headers too, that a spreadsheet would run as a formula."""
     safe = pd.DataFrame({position: _inert_text(column) for position, (_, column) in enumerate(table.items())})
     return safe.set_axis(_inert_text(pd.Series(table.columns.astype("str"))).tolist(), axis=1)
@@ -38,7 +38,7 @@ def inert(table: pd.DataFrame) -> pd.DataFrame:
 def csv_bytes(table: pd.DataFrame) -> bytes:
     from pyarrow.csv import WriteOptions, write_csv  # ten times as fast as pandas
 
-    table = inert(table.reset_index(drop=True))
+    table = _inert(table.reset_index(drop=True))
     csv.writer(header := io.StringIO()).writerow(table.columns)
     file = io.BytesIO()
     file.write(header.getvalue().removesuffix("\r\n").encode() + b"\n")

@@ -114,9 +114,10 @@ def test_users_text_stays_text(page, visitor, marked_up, tmp_path):
     shows(page.get_by_role("tabpanel"), MARKUP)
     enter(page, "Search", "1")
     shows(page.locator(".kt-text"))
-    page.evaluate("delete window.showSaveFilePicker")  # so that the table's own button makes a plain download
     page.get_by_test_id("stDataFrame").hover()
-    assert rows(download(page, "Download as CSV", tmp_path))[1][1].startswith(f"'{MARKUP}")
+    toolbar = page.get_by_test_id("stDataFrame").get_by_test_id("stElementToolbar")
+    expect(toolbar.get_by_label("Search")).to_be_attached()
+    expect(toolbar.get_by_label("Download as CSV")).to_have_count(0)  # it would leave formulas live
 
     tab(page, "New documents")
     enter(page, "Paste a document", f"{MARKUP} apple boat")

@@ -4,7 +4,7 @@ import streamlit as st
 
 from ktopics_core.explore import Topics
 from ktopics_core.explore.new_files import read_like
-from ktopics_core.export.spreadsheets import csv_bytes, inert
+from ktopics_core.export.spreadsheets import csv_bytes
 from ktopics_core.figures import topics as figures
 from pages.shared import session
 from pages.shared.chart import chart
@@ -37,7 +37,7 @@ def _uploaded(topics: Topics, files: list[tuple[str, bytes]]) -> None:
         icon=":material/download:",
         on_click="ignore",
     )
-    st.dataframe(inert(table.head(SHOWN_ROWS)), hide_index=True)
+    st.dataframe(table.head(SHOWN_ROWS), hide_index=True)
     if len(table) > SHOWN_ROWS:
         say(f"These are the first {SHOWN_ROWS} rows.", "small")
 

@@ -5,7 +5,6 @@ from typing import Any
 import streamlit as st
 
 from ktopics_core.explore import Topics
-from ktopics_core.export.spreadsheets import inert
 from ktopics_core.figures import topic_html
 from ktopics_core.figures import topics as figures
 from pages.shared.chart import chart
@@ -51,4 +50,4 @@ def show(topics: Topics) -> None:
     chart(figures.shares(topics), "shares", zoom=id(topics))
     with st.expander("As a table"):
         formats = {"share": st.column_config.NumberColumn(format="percent")}
-        st.dataframe(inert(topics.overview()), hide_index=True, column_config=formats)
+        st.dataframe(topics.overview(), hide_index=True, column_config=formats)

@@ -6,7 +6,6 @@ import streamlit as st
 
 from ktopics_core.explore import Topics
 from ktopics_core.explore.documents import READ_CHARACTERS
-from ktopics_core.export.spreadsheets import inert
 from ktopics_core.figures import topic_html
 from ktopics_core.figures import topics as figures
 from pages.shared.chart import chart
@@ -34,7 +33,7 @@ def _pick(topics: Topics, query: str) -> int | None:
         "topic": st.column_config.TextColumn("Largest topic", width=170),
     }
     selection = place.dataframe(
-        inert(table[list(formats)]),
+        table[list(formats)],
         hide_index=True,
         height="content",
         column_config=formats,
