@@ -47,7 +47,7 @@ class Analysis:
     def new_topics(self, settings: FitSettings) -> Topics:
         """A fit, not yet run, that starts from the ladder's rung at this K and keeps the topics' names."""
         choice = self.latest(Choice)
-        start = choice and choice.sketch(settings.k)
+        start = choice.sketch(settings.k) if choice else None
         if choice and start and choice.corpus is not self.corpus:
             start = start.translated(choice.corpus.vocabulary, self.corpus.vocabulary)
         topics = Topics(self.corpus, settings, start=start)

@@ -74,7 +74,7 @@ def parser() -> argparse.ArgumentParser:
     fit.add_argument("--sweeps", type=int, help="default: until converged, or ten passes of gensim")
     choose = command("choose-k", "Recommend a K from one large fit.")
     choose.add_argument("--max-k", type=int, help="the base model's size (default: up to 100, by the corpus's size)")
-    choose.add_argument("--repeats", type=int, help="splits and seeds (default: 1 to 4, by the corpus's size)")
+    choose.add_argument("--repeats", type=int, help="splits and seeds (default: 1 to 10, by the corpus's size)")
     compare = command("compare", "Score one fit per K by the classic metrics.")
     compare.add_argument("--k", dest="ks", required=True, metavar="KS", help="2:100, 2:100:5 or 5,10,25")
     compare.add_argument("--seeds", type=int, help="fits per K")

@@ -54,7 +54,7 @@ def _new_run(analysis: Analysis, options: Options) -> Run[Any]:
         case "choose-k":
             return Choice(analysis.corpus, ChooseSettings(**_given(options, ChooseSettings)))
         case "compare":
-            given = _given(options, CompareSettings) | {"ks": parse_ks(options["ks"])}
+            given: Options = _given(options, CompareSettings) | {"ks": parse_ks(options["ks"])}
             return Comparison(analysis.corpus, CompareSettings(**given))
         case "tune":
             preset = asdict(PRESETS[options["preset"]]) if "preset" in options else {}
@@ -117,6 +117,8 @@ def _in_words(result: Options, run: Run[Any] | None) -> str:
 
 def _execute(options: Options) -> str:
     analysis, run = _open(options), None
+    if analysis.corpus.needs_passages:
+        print("ktopics: these documents are few and long; --passage-words 200 would split them.", file=sys.stderr)
     if "out" in options:
         Path(options["out"]).mkdir(parents=True, exist_ok=True)  # fail before the work, not after it
     if options["command"] in ("inspect", "export"):

@@ -40,7 +40,7 @@ def commands(analysis: Analysis) -> list[str]:
     for run in runs:
         corpus = run.corpus
         continued = bool(lines) and corpus.counts is runs[runs.index(run) - 1].corpus.counts
-        source = ["results/analysis.ktopics"] if continued else [corpus.name, *_options(corpus.cleaning)]
+        source = ["results/analysis.ktopics"] if continued else [*corpus.source.origin, *_options(corpus.cleaning)]
         line = shlex.join(["ktopics", run.command, *source, *_options(run.settings), "--out", "results"])
         if isinstance(run, Topics) and run.start and not continued:
             line += "  # close, not exact: this fit began from earlier topics"

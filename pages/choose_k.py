@@ -9,7 +9,7 @@ from ktopics_core.choose.choice import MOST_REPEATS
 from ktopics_core.choose.metrics import METRICS
 from ktopics_core.corpus.record import MAX_TOPICS
 from ktopics_core.figures import choice as figures
-from ktopics_core.figures.topics import convergence
+from ktopics_core.figures.fitting import convergence
 from pages.shared import session
 from pages.shared.chart import chart
 from pages.shared.controls import field, fit_options, use_k_button

@@ -39,7 +39,8 @@ def find_the_planted_k() -> None:
     if shuffled:
         fooled = sum(pick.startswith("K") for pick in board.values())
         say(
-            f"Shuffling leaves no topics, yet {fooled} of {len(board)} methods pick a K. The ladder says: {board['The ladder']}.",
+            f"Shuffling leaves no topics, yet {fooled} of {len(board)} methods pick a K. "
+            f"The ladder says: {board['The ladder']}.",
             "answer",
         )
     else:
@@ -103,7 +104,7 @@ def step_the_ants() -> None:
     iteration = left.slider("Iteration", 1, settings.iterations, 1, key="iteration", **IN_URL)
     seed = right.number_input("Seed", 0, 999, 0, key="seed", **IN_URL)
     rules = {
-        "paper": r"Every ant lays $\Delta\tau = Q/L$. Perplexities $L$ differ little, so good and bad ants lay nearly alike.",
+        "paper": r"Every ant lays $\Delta\tau = Q/L$. Perplexities $L$ differ little, so all lay nearly alike.",
         "ranked": r"The best three lay $3Q$, $2Q$ and $Q$, around their nodes, and scouts try what looks promising.",
     }
     searches = {rule: colony_on(landscape(settings), replace(settings, rule=rule, seed=seed)) for rule in rules}
@@ -113,7 +114,8 @@ def step_the_ants() -> None:
     }
     printed, ranked = (values[iteration - 1] for values in averages.values())
     say(
-        f"In iteration {iteration}, the average ant's perplexity is {printed:.1f} under the printed rule and {ranked:.1f} under the ranked rule.",
+        f"In iteration {iteration}, the average ant's perplexity is {printed:.1f} under the printed rule "
+        f"and {ranked:.1f} under the ranked rule.",
         "answer",
     )
     for column, (rule, explanation) in zip(st.columns(2, gap="large"), rules.items(), strict=True):

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from ktopics_core.explore import Topics
-from ktopics_core.figures import topics as figures
+from ktopics_core.figures.fitting import convergence
 from ktopics_core.lda.model import ENGINES, PRIOR_LIMITS, FitSettings, largest_k
 from pages.shared import session
 from pages.shared.chart import chart
@@ -28,7 +28,7 @@ def draw(topics: Topics) -> None:
         say(topics.summary()["verdict"], "answer")
         browse(topics)
     else:
-        chart(figures.convergence(topics), "convergence")
+        chart(convergence(topics), "convergence")
 
 
 def empty() -> None:

@@ -32,7 +32,7 @@ def largest_cap(counts: csr_array) -> int:
 
 
 def default_repeats(counts: csr_array) -> int:
-    return 4 if counts.nnz <= 500_000 else 2 if counts.nnz <= 2_500_000 else 1
+    return next((repeats for pairs, repeats in ((60_000, 10), (500_000, 4), (2_500_000, 2)) if counts.nnz <= pairs), 1)
 
 
 @dataclass(frozen=True)
@@ -127,7 +127,7 @@ class Choice(Run[ChooseSettings]):
 
     @property
     def reading(self) -> Reading | None:
-        return read_ladders(ladders) if (ladders := self.ladders) else None
+        return read_ladders(ladders, len(self.corpus.rows)) if (ladders := self.ladders) else None
 
     @property
     def recommended_k(self) -> int | None:
@@ -135,7 +135,7 @@ class Choice(Run[ChooseSettings]):
 
     @property
     def repeat_picks(self) -> list[int | None]:
-        return [read_ladders([ladder]).recommended_k for ladder in self.ladders]
+        return [read_ladders([ladder], len(self.corpus.rows)).recommended_k for ladder in self.ladders]
 
     @property
     def verdict(self) -> str:
@@ -160,10 +160,10 @@ class Choice(Run[ChooseSettings]):
         if len(picks) == 1:
             return "This rests on one split and seed; more repeats would show its spread."
         found = sorted(filter(None, picks))
-        if found and found == [found[0]] * len(picks):
-            return f"All {len(picks)} repeats, each with its own split and seed, gave {found[0]}."
-        listed = ", ".join([*map(str, found), *["none"] * (len(picks) - len(found))])
-        return f"Taken one by one, {len(picks)} repeats with their own splits and seeds gave {listed}."
+        spread = "" if not found else str(found[0]) if found[0] == found[-1] else f"{found[0]} to {found[-1]}"
+        blank = f"no clear structure in {len(picks) - len(found)}" if len(found) < len(picks) else ""
+        outcome = ", and ".join(filter(None, [spread, blank]))
+        return f"That pools {len(picks)} repeats with different splits and seeds, which on their own gave {outcome}."
 
     def _detail(self, reading: Reading) -> str:
         if reading.cap_reached:

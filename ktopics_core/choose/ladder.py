@@ -16,6 +16,7 @@ from ktopics_core.progress import Progress, Work, derive_seed, portion
 FOLDS = 5
 MOST_HELD_OUT = 4000  # documents; more would add time and no precision
 LONGEST = 2  # times the median document
+MOST_HEDGE = 0.9
 BASE_SHARE = 0.2  # of a repeat's time
 
 
@@ -48,6 +49,20 @@ def thinned(counts: csr_array, seed: int) -> csr_array:
     return with_values(counts, kept.astype(np.int32))
 
 
+def _hedged_gains(ratios: np.ndarray, tokens: np.ndarray) -> np.ndarray:
+    """ln of each likelihood ratio, after blending in as much of the single topic as predicts best.
+
+    With little data, topics are overconfident. Unhedged, that hides faint structure, and it flatters a large K,
+    whose larger sum of α happens to smooth more.
+    """
+    low, high = 0.0, MOST_HEDGE
+    for _ in range(8):
+        hedge = (low + high) / 2
+        rising = (tokens * (1 - ratios) / (ratios + hedge * (1 - ratios))).sum() > 0
+        low, high = (hedge, high) if rising else (low, hedge)
+    return np.log(ratios + low * (1 - ratios))
+
+
 def settling_sweeps(k: int) -> int:
     """A merge at small K moves many tokens, and sweeps are cheap there."""
     return max(3, min(12, 100 // k))
@@ -73,7 +88,7 @@ def descend(settings: FitSettings, repeat: int, counts: csr_array) -> Work[None]
         yield Base(
             replace(base, sampled=None if sample is training else sample.shape[0]), PL.of(base.phi, settings.seed)
         )
-    single = held.log_likelihoods(Model(sample.sum(axis=0)[None], np.empty((0, 1)), settings.alpha, settings.beta))
+    single = held.likelihoods(Model(sample.sum(axis=0)[None], np.empty((0, 1)), settings.alpha, settings.beta))
     del base, training, sample
 
     costs = np.cumsum([settling_sweeps(k) * (k + 12) for k in range(settings.k, 0, -1)])
@@ -83,8 +98,9 @@ def descend(settings: FitSettings, repeat: int, counts: csr_array) -> Work[None]
         order = np.argsort(-model.shares, kind="stable")
         sketch = Sketch.of(model.topic_word[order]) if repeat == 0 else None
         children = np.argsort(order)[went_to] if sketch and went_to is not None else None
-        scores = held.log_likelihoods(model)
-        perplexity, gains = float(np.exp(-scores.sum() / held.tokens)), (scores - single).astype(np.float32)
+        likelihoods = held.likelihoods(model)
+        perplexity = float(np.exp(-np.average(np.log(likelihoods), weights=held.scored.data)))
+        gains = held.by_document(_hedged_gains(likelihoods / single, held.scored.data)).astype(np.float32)
         yield Rung(repeat, state.k, perplexity, gains, held.tokens, sketch, children)
         if state.k > 1:
             kept, dropped = cheapest_pair(model)

@@ -12,10 +12,13 @@ Ladder = Sequence[Rung]  # one repeat, from K = 1 upwards
 CLEAR_GAIN = 3  # standard errors by which some K must beat a single topic
 LEAST_GAIN = 0.01  # nats per word
 REFERENCE_K = 40  # the pace is measured here and not at the cap, so that the cap does not move the bend
-PACE = 0.88  # a topic earns its place while the gain grows at this share of its average pace
+PACE = 0.89  # a topic earns its place while the gain grows at this share of its average pace
 SOFTNESS = 0.008  # rungs within about this share of the gain of the best are averaged
-FLAT = 0.07  # a pace below this is a plateau
-STEEP = 0.3
+FLAT = 0.07  # a plateau gains less than this share of the whole gain per unit of ln K
+STEEP = 0.25  # and the climb before it gains more than this
+NEAR_CAP = 0.85
+BEHIND = 0.1  # a plateau that falls this far behind the bend is a late wobble
+DOCUMENTS_PER_TOPIC = (4, 10)  # the fewest for a plateau and for a bend; below that, topics are single documents
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,12 +31,12 @@ class Reading:
     pace: float  # the gain per unit of ln K that a rung has to keep up with
 
 
-def _plateau(share: np.ndarray, log_k: np.ndarray) -> int | None:
+def _plateau(share: np.ndarray, lead: np.ndarray, log_k: np.ndarray) -> int | None:
     """The K at which a steep curve turns flat, if it does."""
     corner = int(np.argmax(share - FLAT * log_k))
     before = min(corner - 1, round((corner + 1) / 1.3) - 1)
     steep = corner > 0 and (share[corner] - share[before]) / (log_k[corner] - log_k[before]) > STEEP
-    return corner + 1 if steep else None
+    return corner + 1 if steep and corner + 1 < len(share) and lead[corner] > lead.max() - BEHIND else None
 
 
 def _bend(lead: np.ndarray, log_k: np.ndarray) -> int:
@@ -42,7 +45,7 @@ def _bend(lead: np.ndarray, log_k: np.ndarray) -> int:
     return round(float(np.exp(np.average(log_k[1:], weights=weights))))
 
 
-def read_ladders(ladders: Sequence[Ladder]) -> Reading:
+def read_ladders(ladders: Sequence[Ladder], documents: int) -> Reading:
     scores = np.hstack([[rung.gains for rung in ladder] for ladder in ladders]).astype(np.float64)
     cap, tokens = len(scores), sum(ladder[0].tokens for ladder in ladders)
     gain, log_k = scores.sum(axis=1) / tokens, np.log(np.arange(1, cap + 1))
@@ -53,6 +56,9 @@ def read_ladders(ladders: Sequence[Ladder]) -> Reading:
     fine = int(np.argmax(gain >= gain[best] - errors)) + 1
     reference = max(gain[:REFERENCE_K].max(), gain[best] / 2)
     pace = PACE * reference / np.log(min(cap, REFERENCE_K))
-    plateau = _plateau(gain / gain[best], log_k)
-    recommended = min(plateau or _bend((gain - pace * log_k) / reference, log_k), fine)
-    return Reading(recommended, fine, fine > 0.85 * cap, plateau is not None, gain, pace)
+    lead = (gain - pace * log_k) / reference
+    most_for_plateau, most_for_bend = (max(documents // fewest, 3) for fewest in DOCUMENTS_PER_TOPIC)
+    plateau = _plateau(gain / gain[best], lead, log_k)
+    levels_off = plateau is not None and plateau <= most_for_plateau
+    recommended = plateau if plateau and levels_off else _bend(lead[:most_for_bend], log_k[:most_for_bend])
+    return Reading(min(recommended, fine), fine, fine > NEAR_CAP * cap, levels_off, gain, pace)

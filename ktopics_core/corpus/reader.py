@@ -51,7 +51,10 @@ def read(
         source = _source(data, encoding, split)
     if source.counts is None and source.table.empty:
         raise InputError("There are no documents: the input is empty.")
-    return Corpus.from_source(replace(source, name=name or source.name), cleaning or Cleaning())
+    options = [f"--{option}={value}" for option, value in (("encoding", encoding), ("split", split)) if value]
+    origin = (os.fspath(data),) if isinstance(data, str | os.PathLike) else source.origin
+    source = replace(source, name=name or source.name, origin=(*origin, *options))
+    return Corpus.from_source(source, cleaning or Cleaning())
 
 
 def _matrix_source(matrix: Any, vocabulary: Iterable[str] | None) -> Source:
@@ -83,7 +86,9 @@ def _source(data: Any, encoding: str | None, split: str | None) -> Source:
 def _uploaded_source(files: list[tuple[str, bytes]], encoding: str | None, split: str | None) -> Source:
     files = [(name, data) for name, data in files if len(files) == 1 or not is_hidden(name.split("/", 1)[-1])]
     collection = Collection(Allowance(sum(len(data) for _, data in files)), encoding, split)
-    return collection.read(_name([name for name, _ in files]), files, beside=lambda _: None)
+    source = collection.read(_name([name for name, _ in files]), files, beside=lambda _: None)
+    tops = {name.partition("/")[0] for name, _ in files if source.counts is None or "vocab" not in name.lower()}
+    return replace(source, origin=(tops.pop() if len(tops) == 1 else "FOLDER_OF_THESE_FILES",))
 
 
 def _disk_source(paths: list[Path], encoding: str | None, split: str | None) -> Source:

@@ -20,6 +20,7 @@ class Source:
     skipped: dict[str, str] = field(default_factory=dict)  # why each file or sheet was left out
     notes: list[str] = field(default_factory=list)  # how the files were understood
     text_column: str | None = None  # set when the format leaves nothing to guess
+    origin: tuple[str, ...] = ("CORPUS",)  # the command-line arguments that read it again
 
     @cached_property
     def is_row(self) -> np.ndarray:

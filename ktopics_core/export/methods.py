@@ -44,7 +44,8 @@ def _corpus(corpus: Corpus) -> str:
 def _choice(run: Any) -> str:
     result = f"It recommended K = {run.recommended_k}." if run.recommended_k else "It found no clear topic structure."
     return (
-        "To choose the number of topics, one large model was fitted and its topics were merged pair by pair, "
+        f"To choose the number of topics, a model of {run.cap} topics was fitted in each of {len(run.ladders)} "
+        "repeats and its topics were merged pair by pair, "
         "with each size scored on held-out documents by document completion. "
         f"The rule takes the K at which held-out log-likelihood levels off against ln K, or else its bend. {result}"
     )
@@ -86,7 +87,7 @@ def paragraph(analysis: Analysis) -> str:
     }
     sentences, corpus = [], None
     for command, run in finished(analysis).items():
-        if run.corpus is not corpus:  # each run keeps the cleaning that it ran on
+        if corpus is None or run.corpus.counts is not corpus.counts:  # each run keeps the cleaning that it ran on
             sentences += ["The cleaning was then changed."] * (corpus is not None) + [_corpus(corpus := run.corpus)]
         sentences.append(describe[command](run) + " This step was stopped early." * (run.state != "done"))
     return " ".join(sentences)

@@ -57,7 +57,7 @@ def _examples(topics: Topics) -> str:
 def _section(run: Any, analysis: Analysis) -> str:
     heading, module = SECTIONS[run.command]
     parts = [f"<h2>{heading}</h2>", f'<p class="answer">{escape(run.summary()["verdict"])}</p>']
-    if run.corpus is not analysis.corpus:
+    if run.corpus.counts is not analysis.corpus.counts:
         parts.append('<p class="note">This result is from before the cleaning last changed.</p>')
     if isinstance(run, Topics):
         parts += [topic_html.cards(run), _examples(run)]

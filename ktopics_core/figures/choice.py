@@ -103,7 +103,7 @@ def tree(choice: Choice, k: int) -> go.Figure:
     x, y, labels = map(list, zip(*joints, strict=True)) if joints else ([], [], [])
     hover = "Pooled at K = %{x}: %{customdata}<extra></extra>"
     marks = {"mode": "markers", "marker": {"size": 9, "color": GREY}, "hovertemplate": hover}
-    leaves = {"x": [k] * k, "y": list(range(k)), "mode": "markers", "hoverinfo": "skip"}
+    leaves: dict[str, Any] = {"x": [k] * k, "y": list(range(k)), "mode": "markers", "hoverinfo": "skip"}
     leaves["marker"] = {"size": 12, "color": [theme.topic_colour(topic) for topic in order]}
     names = [f"{topic + 1} · {words[-1][topic]}" for topic in order]
     return theme.figure(

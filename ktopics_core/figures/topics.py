@@ -10,7 +10,6 @@ import plotly.graph_objects as go
 from ktopics_core.explore import Topics
 from ktopics_core.figures import theme
 from ktopics_core.figures.theme import BLUE, FAINT, GREY, axis, literal, translucent
-from ktopics_core.lda.model import Sweep
 
 SHARE = "Share of the average document"
 MOST_CATEGORIES = 60
@@ -49,12 +48,6 @@ def _topic_bars(topics: Topics, table: pd.DataFrame, column: str, form: str, **o
     text = {"texttemplate": f"%{{x:{form}}}", "textposition": "outside", "cliponaxis": False}
     template = f"%{{hovertext}}<br>%{{x:{form}}}<extra></extra>"
     return _bars(table[column], list(map(colour, numbers)), hovertemplate=template, **hover, **text, **options)
-
-
-def convergence(topics: Topics) -> go.Figure:
-    sweeps = topics.of(Sweep)
-    curve = theme.line([sweep.number for sweep in sweeps], [sweep.perplexity for sweep in sweeps], "Perplexity", BLUE)
-    return theme.figure([curve], 280, xaxis=axis("Sweep"), yaxis=axis("Training perplexity (lower is better)"))
 
 
 def shares(topics: Topics) -> go.Figure:

@@ -131,10 +131,15 @@ class HeldOut:
     def tokens(self) -> int:
         return int(self.scored.sum())
 
+    def likelihoods(self, model: Model) -> np.ndarray:
+        """Of one token of each scored (document, word) pair."""
+        return pair_likelihoods(self.scored, infer(model, self.observed), model.phi)
+
+    def by_document(self, per_token: np.ndarray) -> np.ndarray:
+        return with_values(self.scored, self.scored.data * per_token).sum(axis=1)
+
     def log_likelihoods(self, model: Model) -> np.ndarray:
-        """One per document."""
-        likelihoods = pair_likelihoods(self.scored, infer(model, self.observed), model.phi)
-        return with_values(self.scored, self.scored.data * np.log(likelihoods)).sum(axis=1)
+        return self.by_document(np.log(self.likelihoods(model)))
 
     def perplexity(self, model: Model) -> float:
         return float(np.exp(-self.log_likelihoods(model).sum() / self.tokens))

@@ -67,7 +67,7 @@ def landscape(settings: TuneSettings) -> np.ndarray:
 
 def colony_on(heights: np.ndarray, settings: TuneSettings) -> list[Any]:
     """A whole search, with each ant's perplexity interpolated from the landscape."""
-    axes = [np.linspace(*np.log(ends), LANDSCAPE_NODES) for ends in settings.ranges]
+    axes = [np.log(np.geomspace(*ends, LANDSCAPE_NODES)) for ends in settings.ranges]
     surface = RegularGridInterpolator(axes, heights, bounds_error=False, fill_value=None)
     return list(forage(settings, lambda alpha, beta: float(np.exp(surface(np.log([[alpha, beta]]))[0]))))
 

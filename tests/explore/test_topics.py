@@ -19,6 +19,7 @@ from ktopics_core.explore import Topics, layout, trends
 from ktopics_core.explore.new_files import read_like
 from ktopics_core.figures import topic_html
 from ktopics_core.figures import topics as figures
+from ktopics_core.figures.fitting import convergence
 from ktopics_core.lda import cvb0, engines
 from ktopics_core.lda.model import FitSettings, Model
 from ktopics_core.progress import finish
@@ -244,7 +245,7 @@ def test_the_period_fits_the_span(step, period):
 def test_every_figure_is_valid(table, k):
     table.loc[0, ["date", "label"]] = "1990-01-01", "lone"
     topics = Analysis(read(table)).fit(k=k)
-    charts = [figure for _, figure in figures.overview(topics)] + [figures.convergence(topics)]
+    charts = [figure for _, figure in figures.overview(topics)] + [convergence(topics)]
     charts += [figures.word_bars(topics.words(k)), figures.mixture(topics, topics.word_topics("boat"), "Share")]
     assert all(go.Figure(figure.to_dict()).data for figure in charts)
     assert np.isfinite(topics.map()[["x", "y"]].to_numpy()).all()
