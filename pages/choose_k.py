@@ -12,24 +12,24 @@ from ktopics_core.figures import choice as figures
 from ktopics_core.figures.fitting import convergence
 from pages.shared import session
 from pages.shared.chart import chart
-from pages.shared.controls import field, fit_options, use_k_button
+from pages.shared.controls import fields_of, fit_options, use_k_button
 from pages.shared.live import live, show_forecast, start_button
 from pages.shared.text import chart_title, heading, problems_shown, say, steps, topic_cards
 
 visit = session.current()
 analysis = visit.analysis
 latest = analysis.latest(Choice) or Choice(analysis.corpus, ChooseSettings())
-PAGE = f"choose-{latest.cap}"  # raising the cap from the button renews the controls
+field = fields_of(f"choose-{latest.cap}-{latest.repeats}")  # so that the controls follow "Raise the cap"
 
 
 def controls() -> Choice | None:
     row = st.container(horizontal=True, vertical_alignment="bottom")
     about = "The size of the base model, and so the largest K that is tried."
-    cap = field(row.number_input, PAGE, "Largest K", 2, MAX_TOPICS, max(latest.cap, 2), 10, help=about, width=150)
+    cap = field(row.number_input, "Largest K", 2, MAX_TOPICS, max(latest.cap, 2), 10, help=about, width=150)
     about = "Each repeat has its own held-out documents and seed."
-    repeats = field(row.number_input, PAGE, "Repeats", 1, MOST_REPEATS, latest.repeats, help=about, width=150)
+    repeats = field(row.number_input, "Repeats", 1, MOST_REPEATS, latest.repeats, help=about, width=150)
     with st.expander("Advanced settings"):
-        options = fit_options(PAGE, latest.settings)
+        options = fit_options(field, latest.settings)
         if options["engine"] != "cvb0":
             st.caption("gensim fits the base model and its PL curve. Merging topics needs the default engine.")
     run = None
@@ -74,7 +74,7 @@ def show_topics(run: Choice) -> None:
     st.subheader("The topics at any K", anchor=False)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         start = run.recommended_k or min(5, run.cap)
-        k = field(st.slider, f"{PAGE}-{start}", "K", 1, run.cap, start, label_visibility="collapsed")
+        k = fields_of(f"rung-{run.cap}-{start}")(st.slider, "K", 1, run.cap, start, label_visibility="collapsed")
         use_k_button(k)
         st.page_link("compare_metrics.py", label="Next: compare metrics", icon=":material/arrow_forward:")
     left, right = st.columns([6, 5], gap="medium")

@@ -10,12 +10,12 @@ from ktopics_core.choose.grid import format_ks, parse_ks, thinned
 from ktopics_core.figures import metrics as figures
 from pages.shared import session
 from pages.shared.chart import chart
-from pages.shared.controls import field, fit_options, use_k_button
+from pages.shared.controls import fields_of, fit_options, use_k_button
 from pages.shared.live import live, show_forecast, start_button
 from pages.shared.metric_panels import metric_panels
 from pages.shared.text import heading, problems_shown, say, steps, topic_card, topic_cards
 
-PAGE = "compare"
+field = fields_of("compare")
 
 visit = session.current()
 analysis = visit.analysis
@@ -29,14 +29,12 @@ def controls() -> Comparison | None:
     shown = next((name for name, ks in ranges.items() if ks == settings.ks), "Your own")
     row = st.container(horizontal=True, vertical_alignment="bottom")
     about = "The ready ranges try every small K and fewer as K grows. Ks that are already fitted are reused."
-    picked = field(
-        row.segmented_control, PAGE, "Ks to fit", [*ranges, "Your own"], default=shown, required=True, help=about
-    )
+    picked = field(row.segmented_control, "Ks to fit", [*ranges, "Your own"], default=shown, required=True, help=about)
     if picked not in ranges:
-        typed = field(row.text_input, PAGE, "Such as 2:100, 2:100:5 or 5,10,25", format_ks(settings.ks), width=260)
-    seeds = field(row.number_input, PAGE, "Seeds", 1, MOST_SEEDS, settings.seeds, help="Fits per K.", width=120)
+        typed = field(row.text_input, "Such as 2:100, 2:100:5 or 5,10,25", format_ks(settings.ks), width=260)
+    seeds = field(row.number_input, "Seeds", 1, MOST_SEEDS, settings.seeds, help="Fits per K.", width=120)
     with st.expander("Advanced settings"):
-        options = fit_options(PAGE, settings, automatic_alpha="50 / K, as in ldatuning")
+        options = fit_options(field, settings, automatic_alpha="50 / K, as in ldatuning")
     run = None
     with problems_shown():
         run = Comparison(analysis.corpus, CompareSettings(ranges.get(picked) or parse_ks(typed), seeds, **options))

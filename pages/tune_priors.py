@@ -1,6 +1,5 @@
 """Tune priors: where are the ants, is perplexity converging, and was it worth it?"""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -15,8 +14,9 @@ from ktopics_core.tune.settings import CONTROLS, LIMITS, RULES, SEARCH_NAMES
 from ktopics_core.tune.tuning import REFITS, describe
 from pages.shared import session
 from pages.shared.chart import chart
+from pages.shared.controls import fields_of
 from pages.shared.live import live, show_forecast, start_button
-from pages.shared.text import heading, problems_shown, say, topic_cards
+from pages.shared.text import heading, problems_shown, say, steps, topic_cards
 
 FRAME_SECONDS = 0.8
 MORE_ITERATIONS = 6
@@ -44,8 +44,7 @@ if DRAFT not in state:
 edition, draft = state[DRAFT]
 
 
-def field(widget: Callable[..., Any], label: str, *arguments: Any, **options: Any) -> Any:
-    return widget(label, *arguments, key=visit.key(f"tune-{label}-{edition}"), persist_state="session", **options)
+field = fields_of(f"tune-{edition}")
 
 
 def prior(column: Any, label: str, value: float) -> float:
@@ -193,14 +192,12 @@ def draw(run: Tuning) -> None:
 
 def introduce() -> None:
     say("Release the ants to search for the α and β that best predict documents the model has not seen.", "answer")
-    steps = {
-        "1. Choose": "Each ant picks an α (topics per document) and a β (words per topic), led by pheromone.",
-        "2. Score": "It fits LDA with them and measures perplexity on validation documents.",
-        "3. Mark": "The best ants lay pheromone, old trails fade, and the colony closes in.",
-        "4. Test": f"The winner meets the untuned priors on untouched test documents, with {REFITS} seeds each.",
-    }
-    for column, (title, text) in zip(st.columns(len(steps), border=True), steps.items(), strict=True):
-        column.markdown(f"**{title}**\n\n{text}")
+    steps(
+        Choose="Each ant picks an α (topics per document) and a β (words per topic), led by pheromone.",
+        Score="It fits LDA with them and measures perplexity on validation documents.",
+        Mark="The best ants lay pheromone, old trails fade, and the colony closes in.",
+        Test=f"The winner meets the untuned priors on untouched test documents, with {REFITS} seeds each.",
+    )
 
 
 heading("Tune priors", "Which α and β suit this corpus, and is the gain real?")

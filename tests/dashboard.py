@@ -71,7 +71,7 @@ def go(page, title):
 
 
 def click(page, name):
-    page.get_by_role("button", name=name).first.click()
+    page.get_by_role("button", name=name).filter(has_text=name).first.click()
 
 
 def wait_for_job(page):
@@ -87,3 +87,18 @@ def chart(page, name):
 def points(page, name):
     """How many points a chart holds now."""
     return chart(page, name).evaluate("chart => (chart._fullData ?? []).reduce((n, t) => n + (t.x?.length ?? 0), 0)")
+
+
+def upload_counts(page, name, counts):
+    """As a UCI bag of words, with its vocabulary."""
+    pairs = counts.tocoo()
+    lines = [*counts.shape, pairs.nnz, *map("{} {} {}".format, pairs.row + 1, pairs.col + 1, pairs.data)]
+    files = {f"docword.{name}.txt": lines, f"vocab.{name}.txt": [f"{name}{word}" for word in range(counts.shape[1])]}
+    page.locator("input[type=file]").first.set_input_files(
+        [
+            {"name": file, "mimeType": "text/plain", "buffer": "\n".join(map(str, rows)).encode()}
+            for file, rows in files.items()
+        ]
+    )
+    expect(page.get_by_test_id("stSidebar")).to_contain_text(f"{counts.shape[0]:,} documents")
+    settle(page)

@@ -65,7 +65,7 @@ def _hedged_gains(ratios: np.ndarray, tokens: np.ndarray) -> np.ndarray:
 
 def settling_sweeps(k: int) -> int:
     """A merge at small K moves many tokens, and sweeps are cheap there."""
-    return max(3, min(12, 100 // k))
+    return max(2 if k > 60 else 3, min(12, 100 // k))
 
 
 def descend(settings: FitSettings, repeat: int, counts: csr_array) -> Work[None]:

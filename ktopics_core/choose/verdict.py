@@ -14,6 +14,7 @@ LEAST_GAIN = 0.01  # nats per word
 REFERENCE_K = 40  # the pace is measured here and not at the cap, so that the cap does not move the bend
 PACE = 0.89  # a topic earns its place while the gain grows at this share of its average pace
 SOFTNESS = 0.008  # rungs within about this share of the gain of the best are averaged
+STEADY_DOCUMENTS = 2000  # with fewer the curve is noisier, and more rungs are averaged
 FLAT = 0.07  # a plateau gains less than this share of the whole gain per unit of ln K
 STEEP = 0.25  # and the climb before it gains more than this
 NEAR_CAP = 0.85
@@ -39,9 +40,10 @@ def _plateau(share: np.ndarray, lead: np.ndarray, log_k: np.ndarray) -> int | No
     return corner + 1 if steep and corner + 1 < len(share) and lead[corner] > lead.max() - BEHIND else None
 
 
-def _bend(lead: np.ndarray, log_k: np.ndarray) -> int:
+def _bend(lead: np.ndarray, log_k: np.ndarray, documents: int) -> int:
     """Where the curve is farthest ahead of the pace. Averaging near ties keeps noise from flipping between them."""
-    weights = np.exp((lead[1:] - lead[1:].max()) / SOFTNESS - log_k[1:])
+    softness = SOFTNESS * max(1, np.sqrt(STEADY_DOCUMENTS / documents))
+    weights = np.exp((lead[1:] - lead[1:].max()) / softness - log_k[1:])
     return round(float(np.exp(np.average(log_k[1:], weights=weights))))
 
 
@@ -60,5 +62,5 @@ def read_ladders(ladders: Sequence[Ladder], documents: int) -> Reading:
     most_for_plateau, most_for_bend = (max(documents // fewest, 3) for fewest in DOCUMENTS_PER_TOPIC)
     plateau = _plateau(gain / gain[best], lead, log_k)
     levels_off = plateau is not None and plateau <= most_for_plateau
-    recommended = plateau if plateau and levels_off else _bend(lead[:most_for_bend], log_k[:most_for_bend])
+    recommended = plateau if plateau and levels_off else _bend(lead[:most_for_bend], log_k[:most_for_bend], documents)
     return Reading(min(recommended, fine), fine, fine > NEAR_CAP * cap, levels_off, gain, pace)

@@ -26,7 +26,7 @@ LANDSCAPE_NODES = 8
 def hunt(planting: Planting, shuffled: bool) -> tuple[Choice, Comparison]:
     """Let the ladder and every metric look for the planted K."""
     analysis, top = Analysis(themed_corpus(planting, shuffled)), planting.k + 8
-    return analysis.choose_k(max_k=top, repeats=2), analysis.compare(range(2, top + 1))
+    return analysis.choose_k(max_k=top, repeats=3), analysis.compare(range(2, top + 1))
 
 
 def scoreboard(choice: Choice, comparison: Comparison) -> dict[str, str]:
