@@ -19,7 +19,7 @@ from ktopics_core import Analysis, read
 from ktopics_core.choose.grid import thinned
 from ktopics_core.choose.metrics import CLASSIC, METRICS
 
-REPORT_SEED = 1
+REPORT_SEED = 5
 CAPS = (40, 60, 100)
 
 
@@ -71,7 +71,7 @@ def caps(data: Path) -> None:
     cases = chain(
         ((name, read(source).counts) for name, source in others.items()),
         ((name, counts) for name, _, counts in labelled_cases(data)),
-        ((f"{k} newsgroups", counts) for _, k, counts in newsgroup_cases(data, REPORT_SEED + 1, 4)),
+        ((f"{k} newsgroups", counts) for _, k, counts in newsgroup_cases(data, REPORT_SEED, 4)),
     )
     for name, counts in cases:
         picks = [_analysis(counts).choose_k(max_k=cap).recommended_k or 1 for cap in CAPS]

@@ -1,4 +1,4 @@
-"""The corpora on which the choice of K is scored. Seed 0 was used to develop the rule, and other seeds report."""
+"""The corpora on which the choice of K is scored. The rule was developed on seeds 0, 3 and 4."""
 
 from collections.abc import Iterator
 from pathlib import Path

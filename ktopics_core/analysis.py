@@ -32,6 +32,12 @@ class Analysis:
     def latest(self, kind: type[R]) -> R | None:
         return cast(R | None, self.runs.get(kind.command))
 
+    @property
+    def recommended_k(self) -> int | None:
+        """The ladder's answer, if it is for the corpus as it is now cleaned."""
+        choice = self.latest(Choice)
+        return choice.recommended_k if choice and choice.corpus.counts is self.corpus.counts else None
+
     def follow(self, run: R, workers: Workers | None = None) -> Work[R]:
         """Make `run` the latest of its kind and do its work. If it ends with nothing, the one before comes back."""
         earlier = self.latest(type(run))

@@ -33,7 +33,7 @@ class Job:
                 for record in work:
                     if isinstance(record, Progress):
                         self.progress = record
-                    if self._stop.is_set() or not threading.main_thread().is_alive():
+                    if self._stop.is_set():
                         break
         except Exception as error:
             self.error = describe(error)

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from ktopics_core.choose import Choice, CompareSettings, Comparison
+from ktopics_core.choose import CompareSettings, Comparison
 from ktopics_core.choose.comparison import MOST_SEEDS, RANGE_TOPS
 from ktopics_core.choose.grid import format_ks, parse_ks, thinned
 from ktopics_core.figures import metrics as figures
@@ -19,8 +19,7 @@ field = fields_of("compare")
 
 visit = session.current()
 analysis = visit.analysis
-choice, latest = analysis.latest(Choice), analysis.latest(Comparison)
-recommended = choice.recommended_k if choice and choice.corpus.counts is analysis.corpus.counts else None
+latest, recommended = analysis.latest(Comparison), analysis.recommended_k
 
 
 def controls() -> Comparison | None:

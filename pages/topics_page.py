@@ -33,7 +33,7 @@ def draw(topics: Topics) -> None:
 
 def empty() -> None:
     say("Press Fit topics to find the topics of all documents with these settings.", "answer")
-    if not analysis.k:
+    if not (analysis.k or analysis.recommended_k):
         st.page_link(
             "choose_k.py", label="Not sure how many topics there are? Choose K first", icon=":material/stairs:"
         )
@@ -46,7 +46,7 @@ most = largest_k(analysis.corpus.counts)
 low, high = PRIOR_LIMITS
 controls = st.container(horizontal=True, vertical_alignment="bottom")
 with controls:
-    k = min(analysis.k or last.k, most)
+    k = min(analysis.k or analysis.recommended_k or last.k, most)
     k = st.number_input("Topics, K", 1, most, k, width=140, **remembered("k", k))
     alpha, beta = (
         st.number_input(label, low, high, float(value), 0.01, "%.4g", help=hint, width=160, **remembered(label, value))

@@ -23,8 +23,9 @@ MORE_ITERATIONS = 6
 
 visit, state = session.current(), st.session_state
 analysis, latest = visit.analysis, visit.analysis.latest(Tuning)
+known_k = analysis.k or analysis.recommended_k
 DRAFT = visit.key("tune-draft")
-STARTS = {"Wide ranges": TuneSettings(analysis.k or 10, analysis.alpha, analysis.beta)}
+STARTS = {"Wide ranges": TuneSettings(known_k or 10, analysis.alpha, analysis.beta)}
 STARTS |= {f"The paper's {name.upper()}": preset for name, preset in PRESETS.items()}
 
 
@@ -84,10 +85,10 @@ def controls() -> Tuning | None:
     with problems_shown():
         settings = TuneSettings(k, *untuned, alpha_range, beta_range, grid, ants, iterations, rule, **kept)
         run = Tuning(analysis.corpus, settings)
-    carried = last_seen(visit.id).get("k", analysis.k) != analysis.k
-    last_seen(visit.id)["k"] = analysis.k
-    if carried and analysis.k:
-        fill_in(replace(run.settings if run else draft, k=analysis.k))
+    carried = last_seen(visit.id).get("k", known_k) != known_k
+    last_seen(visit.id)["k"] = known_k
+    if carried and known_k:
+        fill_in(replace(run.settings if run else draft, k=known_k))
         st.rerun()
     if preset and preset != drafted:
         fill_in(replace(STARTS[preset], **kept))

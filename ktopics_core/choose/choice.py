@@ -163,7 +163,8 @@ class Choice(Run[ChooseSettings]):
         spread = "" if not found else str(found[0]) if found[0] == found[-1] else f"{found[0]} to {found[-1]}"
         blank = f"no clear structure in {len(picks) - len(found)}" if len(found) < len(picks) else ""
         outcome = ", and ".join(filter(None, [spread, blank]))
-        return f"That pools {len(picks)} repeats with different splits and seeds, which on their own gave {outcome}."
+        doubt = ", so treat it as a starting point" if blank or found[-1] > 2 * found[0] else ""
+        return f"It pools {len(picks)} repeats on different splits and seeds, which gave {outcome}{doubt}."
 
     def _detail(self, reading: Reading) -> str:
         if reading.cap_reached:

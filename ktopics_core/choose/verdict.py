@@ -12,14 +12,15 @@ Ladder = Sequence[Rung]  # one repeat, from K = 1 upwards
 CLEAR_GAIN = 3  # standard errors by which some K must beat a single topic
 LEAST_GAIN = 0.01  # nats per word
 REFERENCE_K = 40  # the pace is measured here and not at the cap, so that the cap does not move the bend
-PACE = 0.89  # a topic earns its place while the gain grows at this share of its average pace
-SOFTNESS = 0.008  # rungs within about this share of the gain of the best are averaged
-STEADY_DOCUMENTS = 2000  # with fewer the curve is noisier, and more rungs are averaged
+PACE = 0.84  # a topic earns its place while the gain grows at this share of its average pace
+CORNER_WEIGHT = 0.5  # credit for standing above the line from K / 2 to 2K
+SOFTNESS = 0.015  # rungs within about this share of the gain of the best are averaged
+STEADY_DOCUMENTS = 1000  # with fewer the curve is noisier, and more rungs are averaged
 FLAT = 0.07  # a plateau gains less than this share of the whole gain per unit of ln K
 STEEP = 0.25  # and the climb before it gains more than this
 NEAR_CAP = 0.85
 BEHIND = 0.1  # a plateau that falls this far behind the bend is a late wobble
-DOCUMENTS_PER_TOPIC = (4, 10)  # the fewest for a plateau and for a bend; below that, topics are single documents
+PLATEAU_DOCUMENTS, BEND_DOCUMENTS = 4, 10  # the fewest per topic; below that, topics are single documents
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +43,13 @@ def _plateau(share: np.ndarray, lead: np.ndarray, log_k: np.ndarray) -> int | No
 
 def _bend(lead: np.ndarray, log_k: np.ndarray, documents: int) -> int:
     """Where the curve is farthest ahead of the pace. Averaging near ties keeps noise from flipping between them."""
+    reach = np.minimum(np.log(2), np.minimum(log_k, log_k[-1] - log_k))
+    corner = lead - (np.interp(log_k - reach, log_k, lead) + np.interp(log_k + reach, log_k, lead)) / 2
+    merit = (lead + CORNER_WEIGHT * corner)[1 : max(documents // BEND_DOCUMENTS, 3)]
+    candidates = log_k[1 : len(merit) + 1]
     softness = SOFTNESS * max(1, np.sqrt(STEADY_DOCUMENTS / documents))
-    weights = np.exp((lead[1:] - lead[1:].max()) / softness - log_k[1:])
-    return round(float(np.exp(np.average(log_k[1:], weights=weights))))
+    weights = np.exp((merit - merit.max()) / softness - candidates)
+    return round(float(np.exp(np.average(candidates, weights=weights))))
 
 
 def read_ladders(ladders: Sequence[Ladder], documents: int) -> Reading:
@@ -59,8 +64,8 @@ def read_ladders(ladders: Sequence[Ladder], documents: int) -> Reading:
     reference = max(gain[:REFERENCE_K].max(), gain[best] / 2)
     pace = PACE * reference / np.log(min(cap, REFERENCE_K))
     lead = (gain - pace * log_k) / reference
-    most_for_plateau, most_for_bend = (max(documents // fewest, 3) for fewest in DOCUMENTS_PER_TOPIC)
     plateau = _plateau(gain / gain[best], lead, log_k)
-    levels_off = plateau is not None and plateau <= most_for_plateau
-    recommended = plateau if plateau and levels_off else _bend(lead[:most_for_bend], log_k[:most_for_bend], documents)
-    return Reading(min(recommended, fine), fine, fine > NEAR_CAP * cap, levels_off, gain, pace)
+    if plateau and plateau * PLATEAU_DOCUMENTS > documents:
+        plateau = None
+    recommended = min(plateau or _bend(lead, log_k, documents), fine)
+    return Reading(recommended, fine, fine > NEAR_CAP * cap, plateau is not None, gain, pace)

@@ -63,7 +63,7 @@ def pl_curve(pl: PL | None) -> go.Figure:
             line(pl.n, pl.curve, "Largest first", ORANGE, hovertemplate="n = %{x}: %{y:.3f}<extra></extra>"),
             gains | {"marker": {"color": ORANGE}, "showlegend": False},
         ]
-        shapes = [rule(pl.break_at, f"break at {pl.break_at}", GREY, position="bottom")] if pl.break_at else []
+        shapes = [rule(pl.break_at, f"break at {pl.break_at}", GREY)] if pl.break_at else []
     return theme.figure(
         traces,
         xaxis=axis("Topics of the base model, n", anchor="y2"),

@@ -33,7 +33,7 @@ def topic_words(phi: np.ndarray, vocabulary: list[str]) -> go.Figure:
     """The first topic's probability for every word."""
     bars = [_bars(vocabulary, phi[0], "Topic 1", topic_colour(0))]
     return figure(
-        bars, 380, xaxis={"type": "category", "dtick": 3}, yaxis=axis("Probability in topic 1, φ", range=[0, 0.25])
+        bars, 380, xaxis={"type": "category", "dtick": 3}, yaxis=axis("Probability in topic 1, φ", range=[0, 0.3])
     )
 
 

@@ -60,7 +60,7 @@ def _warm_up() -> None:
 async def lifespan(_: Any) -> AsyncIterator[None]:
     threading.Thread(target=_warm_up, name="ktopics-warm-up", daemon=True).start()
     yield
-    import_module("pages.shared.visits").VISITS.save_all()
+    import_module("pages.shared.visits").VISITS.close()
 
 
 ROUTES = [Route("/ktopics/plotly.js", _plotly_js)]

@@ -63,26 +63,27 @@ class Visit:
             return
 
         def work(analysis: Analysis) -> Work[None]:
-            with closing(
-                connect(os.environ.get("KTOPICS_CLUSTER"), int(os.environ.get("KTOPICS_WORKERS", 0)) or None)
-            ) as workers:
+            count = int(os.environ.get("KTOPICS_WORKERS", 0)) or None
+            with closing(connect(os.environ.get("KTOPICS_CLUSTER"), count)) as workers:
                 yield from analysis.follow(run, workers)
 
         self.job_kind, self.job = type(run), Job(work(self.analysis), self.changed)
-        while self.job.running and run.state == "new" and not os.environ.get("KTOPICS_CLUSTER"):
-            self.job.wait(0.002)
 
     def begin(self, analysis: Analysis) -> None:
         """Move to another analysis. The present one stays among the saved ones."""
         self._switch(analysis, uuid4().hex)
         self.changed()
 
-    def _switch(self, analysis: Analysis, analysis_id: str) -> None:
+    def close(self) -> None:
+        """End any job and save what it finished."""
         if self.job:
             self.job.stop()
             self.job.wait()
+        self.save()
+
+    def _switch(self, analysis: Analysis, analysis_id: str) -> None:
+        self.close()
         with self._saving:
-            self.save()
             self.analysis, self.id, self.job, self._unsaved = analysis, analysis_id, None, False
 
     def _path(self, analysis_id: str) -> Path:
@@ -146,6 +147,10 @@ class Visits:
                 if visit.seen - visit.saved_at > CHECKPOINT_SECONDS:
                     visit.changed()
             visit.save()
+
+    def close(self) -> None:
+        for visit in list(self._visits.values()):
+            visit.close()
 
     def release_idle(self) -> None:
         with self._lock:

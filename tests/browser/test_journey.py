@@ -2,11 +2,13 @@
 
 import http.client
 import re
+import signal
 
 import pytest
 from dashboard import Server, chart, click, go, points, settle, upload_counts, wait_for_job
 from playwright.sync_api import expect
 
+from ktopics_core import Analysis
 from ktopics_core.corpus.planted import Planting, plant
 
 
@@ -127,6 +129,19 @@ def test_work_survives_a_killed_server_and_stays_private(visitor, tmp_path):
         assert len(list(tmp_path.glob("*/*.ktopics"))) == 1  # the stranger's copy
     finally:
         server.kill()
+
+
+def test_ctrl_c_ends_a_busy_server_and_saves_its_work(visitor, tmp_path):
+    server = Server(tmp_path)
+    try:
+        start_long_comparison(visitor(server.url))
+        server.process.send_signal(signal.SIGINT)
+        server.process.wait(30)
+    finally:
+        server.kill()
+    (saved,) = tmp_path.glob("*/*.ktopics")
+    comparison = Analysis.open(saved).runs["compare"]
+    assert (comparison.state, len(comparison.table()) >= 3) == ("stopped", True)
 
 
 def test_a_pinned_run_is_drawn_behind_the_next(page):
