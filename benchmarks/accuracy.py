@@ -19,7 +19,7 @@ from ktopics_core import Analysis, read
 from ktopics_core.choose.grid import thinned
 from ktopics_core.choose.metrics import CLASSIC, METRICS
 
-REPORT_SEED = 5
+REPORT_SEED = 6
 CAPS = (40, 60, 100)
 
 

@@ -23,7 +23,7 @@ SOAK_SECONDS = 600
 VISITORS = 5
 JOBS = {  # page: its button and its first chart
     "Choose K": ("Find K", "base"),
-    "Compare metrics": ("Compare", "Griffiths2004"),
+    "Compare metrics": ("Compare", "PL"),
     "Tune priors": ("Release the ants", "pheromone"),
     "Topics": ("Fit topics", "convergence"),
 }

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages.shared import live, saved_work, session
+from pages.shared import live, saved_work, server, session
 from pages.shared.text import say
 
 SHARED = Path(__file__).parent / "shared"
@@ -46,3 +46,4 @@ with st.sidebar:
             say(visit.job.error, "problem")
 
 page.run()
+server.FIRST_PAGE_DRAWN.set()

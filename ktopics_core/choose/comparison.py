@@ -150,8 +150,12 @@ class Comparison(Run[CompareSettings]):
             for k in coarse_first(self.ks)
             if (k, repeat) not in scored
         ]
-        pl = [task(partial(_range_pl, settings.for_fit(k, 0)), k, 1) for k in self.range_tops[::-1] if k not in bases]
-        return sweep[:1] + pl[:1] + sweep[1:] + pl[1:]
+        pl = [
+            task(partial(_range_pl, settings.for_fit(k, 0)), k, 1)
+            for k in coarse_first(self.range_tops)
+            if k not in bases
+        ]
+        return pl[:1] + sweep[:2] + pl[1:2] + sweep[2:] + pl[2:]
 
     def forecast(self) -> float:
         return sum(task.cost for task in self._tasks())
@@ -168,9 +172,8 @@ class Comparison(Run[CompareSettings]):
     def samples(self, metric: str) -> dict[int, list[float]]:
         """Each K's values, one per seed."""
         if metric == "PL":
-            return (
-                {k: [float(pl.curve[k - 1])] for k in range(self.ks[0], self.ks[-1] + 1)} if (pl := self.pl()) else {}
-            )
+            curve = pl.curve.tolist() if (pl := self.pl()) else []
+            return {k: [value] for k, value in enumerate(curve, 1) if k >= self.ks[0]}
         samples: dict[int, list[float]] = {}
         for fit in sorted(self.of(ScoredK), key=lambda fit: (fit.k, fit.repeat)):
             if metric in fit.values:
@@ -182,8 +185,9 @@ class Comparison(Run[CompareSettings]):
         return {k: sum(values) / len(values) for k, values in self.samples(metric).items()}
 
     def pl(self, top: int | None = None) -> PL | None:
-        top = top or max(self.ks)
-        return next((base.pl for base in self.of(RangePL) if base.k == top), None)
+        """Of the range up to `top`, or else of the widest range so far."""
+        bases = {base.k: base.pl for base in self.of(RangePL)}
+        return bases.get(top or max(bases, default=0))
 
     def pick(self, metric: str, top: int | None = None) -> int | None:
         """A metric's pick among the Ks up to `top`."""

@@ -12,7 +12,7 @@ Ladder = Sequence[Rung]  # one repeat, from K = 1 upwards
 CLEAR_GAIN = 3  # standard errors by which some K must beat a single topic
 LEAST_GAIN = 0.01  # nats per word
 REFERENCE_K = 40  # the pace is measured here and not at the cap, so that the cap does not move the bend
-PACE = 0.84  # a topic earns its place while the gain grows at this share of its average pace
+PACE = 0.87  # a topic earns its place while the gain grows at this share of its average pace
 CORNER_WEIGHT = 0.5  # credit for standing above the line from K / 2 to 2K
 SOFTNESS = 0.015  # rungs within about this share of the gain of the best are averaged
 STEADY_DOCUMENTS = 1000  # with fewer the curve is noisier, and more rungs are averaged

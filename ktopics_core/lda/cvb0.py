@@ -41,8 +41,7 @@ class State:
     def __init__(self, counts: csr_array, settings: FitSettings, start: np.ndarray | None = None) -> None:
         self.k, self.priors = settings.k, (float(settings.alpha), float(settings.beta))
         bounds, words, tokens = flat(counts)
-        docs, order = np.empty(counts.nnz, np.int32), np.empty(counts.nnz, np.int64)
-        kernels.interleave(bounds, docs, order)
+        docs, order = kernels.interleaved(bounds)
         self._pairs = bounds, docs, words[order], tokens[order]
         self._gamma = zeros(counts.nnz, self.k, np.uint16)
         self._doc_topic, self._word_topic = zeros(counts.shape[0], self.k), zeros(counts.shape[1], self.k)

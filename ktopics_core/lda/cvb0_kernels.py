@@ -10,8 +10,7 @@ BATCH = 8  # pairs read together before any of them is written
 
 
 @kernel
-def interleave(bounds: np.ndarray, docs: np.ndarray, order: np.ndarray) -> None:
-    """Order each group's pairs: every document's first word, then every document's second, and so on."""
+def _interleave(bounds: np.ndarray, docs: np.ndarray, order: np.ndarray) -> None:
     slot, documents = 0, len(bounds) - 1
     for first in range(0, documents, GROUP):
         last, position = min(first + GROUP, documents), 0
@@ -21,6 +20,13 @@ def interleave(bounds: np.ndarray, docs: np.ndarray, order: np.ndarray) -> None:
                     docs[slot], order[slot] = doc, bounds[doc] + position
                     slot += 1
             position += 1
+
+
+def interleaved(bounds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The document and the position of each item, taking every document's first in a group, then its second, ..."""
+    docs, order = np.empty(bounds[-1], np.int32), np.empty(bounds[-1], np.int64)
+    _interleave(bounds.astype(np.int64), docs, order)
+    return docs, order
 
 
 @kernel

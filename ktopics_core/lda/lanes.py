@@ -149,3 +149,4 @@ larger = _binary(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", 
 _define(operator.add, "fadd")
 _define(operator.sub, "fsub")
 _define(operator.mul, "fmul")
+_define(operator.truediv, "fdiv")

@@ -51,7 +51,13 @@ def _visitors(app: ASGIApp) -> ASGIApp:
     return serve
 
 
+FIRST_PAGE_DRAWN = threading.Event()
+
+
 def _warm_up() -> None:
+    """Import while the browser starts. Compiling holds the GIL, so it waits until there is a page to look at."""
+    import_module("pages.shared.visits").sample()
+    FIRST_PAGE_DRAWN.wait(5)
     import_module("ktopics_core.warmup").warm_up()
     gc.freeze()  # later collections then skip the libraries' objects
 

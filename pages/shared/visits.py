@@ -25,7 +25,7 @@ CHECKPOINT_SECONDS = 10  # between saves while a job runs
 
 
 @cache
-def _sample() -> Corpus:
+def sample() -> Corpus:
     return read("lee")
 
 
@@ -39,7 +39,7 @@ class Visit:
         self.seen = self.saved_at = time.monotonic()
         self._unsaved = False
         self._saving = threading.RLock()
-        self.analysis, self.id = Analysis(_sample()), uuid4().hex
+        self.analysis, self.id = Analysis(sample()), uuid4().hex
         for path in self._files()[:1]:
             try:
                 self.reopen(path.stem)
@@ -108,7 +108,7 @@ class Visit:
 
     def delete(self, analysis_id: str) -> None:
         if analysis_id == self.id:
-            self._switch(Analysis(_sample()), uuid4().hex)
+            self._switch(Analysis(sample()), uuid4().hex)
         self._path(analysis_id).unlink(missing_ok=True)
 
     def save(self) -> None:

@@ -52,7 +52,8 @@ def test_from_upload_to_converged_ants_with_live_charts(page):
     assert len(sizes_while_running(page, "Griffiths2004")) >= 3
     chart(page, "CaoJuan2009").locator(".point").nth(1).click(force=True)
     expect(page.locator(".kt-card")).to_have_count(3)
-    page.get_by_label("Beside K").click()
+    settle(page)
+    page.get_by_role("combobox", name="Beside K").fill("5")
     page.get_by_role("option", name="5", exact=True).click()
     expect(page.locator(".kt-pairs")).to_contain_text("alike")
     expect(page.locator(".kt-pairs .kt-card")).to_have_count(8)
