@@ -13,11 +13,11 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from benchmarks.common import FILES, header, row, run_parts
+from benchmarks.common import CLASSIC, FILES, header, row, run_parts
 from benchmarks.corpora import Case, labelled_cases, newsgroup_cases, planted_cases
 from ktopics_core import Analysis, read
 from ktopics_core.choose.grid import thinned
-from ktopics_core.choose.metrics import CLASSIC, METRICS
+from ktopics_core.choose.metrics import METRICS
 
 REPORT_SEED = 6
 CAPS = (40, 60, 100)

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
+CLASSIC = ("Griffiths2004", "CaoJuan2009", "Arun2010", "Deveaud2014")
 FILES = {
     "KOS": "kos/docword.kos.txt.gz",
     "NIPS": "nips/docword.nips.txt.gz",

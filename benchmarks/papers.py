@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.common import FILES, header, row, run_parts
+from benchmarks.common import CLASSIC, FILES, header, row, run_parts
 from ktopics_core import Analysis, read
 from ktopics_core.choose.grid import thinned
-from ktopics_core.choose.metrics import CLASSIC, METRICS
+from ktopics_core.choose.metrics import METRICS
 from ktopics_core.tune import PRESETS
 
 

@@ -176,8 +176,10 @@ class Choice(Run[ChooseSettings]):
 
     def table(self) -> pd.DataFrame:
         """A row per repeat and K. PL belongs to the first repeat's base model."""
-        rows = [(r.k, r.repeat + 1, r.perplexity, r.gain) for ladder in self.rungs for r in ladder]
-        table = pd.DataFrame(rows, columns=["k", "repeat", "held_out_perplexity", "held_out_gain"])
+        rungs = (rung for ladder in self.rungs for rung in ladder)
+        rows = [(r.k, r.repeat + 1, r.perplexity, r.gain, r.tokens, r.unseen_tokens) for r in rungs]
+        columns = ["k", "repeat", "held_out_perplexity", "held_out_gain", "scored_tokens", "unseen_tokens"]
+        table = pd.DataFrame(rows, columns=columns)
         if pl := self.pl:
             curves = {"k": pl.n, "repeat": 1, "pl": pl.curve, "pl_low": pl.low, "pl_high": pl.high}
             table = table.merge(pd.DataFrame(curves), how="outer", on=["repeat", "k"])

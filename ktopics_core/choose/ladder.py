@@ -35,6 +35,7 @@ class Rung:
     tokens: int  # that were scored
     sketch: Sketch | None  # kept for the first repeat only
     children: np.ndarray | None  # for each topic of the rung above, the one here that it went into
+    unseen_tokens: int = 0  # held out but not scored, because training never saw their word
 
     @property
     def gain(self) -> float:
@@ -101,7 +102,7 @@ def descend(settings: FitSettings, repeat: int, counts: csr_array) -> Work[None]
         likelihoods = held.likelihoods(model)
         perplexity = float(np.exp(-np.average(np.log(likelihoods), weights=held.scored.data)))
         gains = held.by_document(_hedged_gains(likelihoods / single, held.scored.data)).astype(np.float32)
-        yield Rung(repeat, state.k, perplexity, gains, held.tokens, sketch, children)
+        yield Rung(repeat, state.k, perplexity, gains, held.tokens, sketch, children, held.unseen_tokens)
         if state.k > 1:
             kept, dropped = cheapest_pair(model)
             went_to = np.select([order == dropped, order == state.k - 1], [kept, dropped], order)

@@ -76,7 +76,6 @@ METRICS = {
         r"\ln\frac{P(v,w)}{P(v)P(w)}\Big/-\ln P(v,w)",
     ),
 }
-CLASSIC = ("Griffiths2004", "CaoJuan2009", "Arun2010", "Deveaud2014")
 
 
 def _listed(items: list[str]) -> str:

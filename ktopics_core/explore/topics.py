@@ -27,7 +27,6 @@ SAME_TOPIC = 0.5  # the similarity from which a name follows a topic into a new 
 DUPLICATE = 0.8  # the similarity from which two topics of one fit are flagged
 WEAK = 0.0  # coherence at chance
 LONGEST_NAME = 80
-OPENING_CHARACTERS = 200
 
 
 def _fit(settings: FitSettings, start: Sketch | None, counts: csr_array) -> Work[None]:

@@ -84,7 +84,7 @@ def times(comparison: Comparison) -> go.Figure:
     ]
     bars = [
         {"type": "bar", "x": ranges, "y": list(seconds), "name": name, "marker": {"color": colour}}
-        | {"texttemplate": "%{y:,.1f} s", "textposition": "outside", "cliponaxis": False}
+        | {"texttemplate": "%{y:,.3~r} s", "textposition": "outside", "cliponaxis": False}
         for name, seconds, colour in (
             ("The classic four", table.classic_seconds, COLOURS["Griffiths2004"]),
             (METRICS["PL"].label, table.pl_seconds, COLOURS["PL"]),

@@ -165,13 +165,12 @@ class Tuning(Run[TuneSettings]):
                 if not self.ants(BASELINE):
                     tasks = self._scoring([Ant(BASELINE, 1, 1, *settings.untuned, None)]) + tasks
                 # A worker that would wait for the last ant makes a start on the test.
-                tasks += self._refitting(settings.untuned)[: -len(tasks) % workers.count]
+                tasks += self._refitting()[: -len(tasks) % workers.count]
                 yield from run(tasks, steps, f"{SEARCH_NAMES[search]}: iteration {iteration} of {settings.iterations}")
                 if not self.winner and (self.baseline is None or iteration == settings.iterations):
                     raise InputError(f"Every ant's fit failed. The first said: {self.ants()[0].failure}")
             if (winner := self.winner) and not self.gain:
-                tasks = [task for priors in {settings.untuned, winner.priors} for task in self._refitting(priors)]
-                yield from run(tasks, REFITS, "Refitting the winner, to score it on test documents")
+                yield from run(self._refitting(), REFITS, "Refitting the winner, to score it on test documents")
 
     def _ants_left(self, search: str) -> int:
         return self.settings.ants * self.settings.iterations - len(self.ants(search))
@@ -201,9 +200,14 @@ class Tuning(Run[TuneSettings]):
             sharing.setdefault(trials.fit_settings(self.settings, ant.priors, *identity), []).append(ant)
         return [self._task(trials.score, group, fit) for fit, group in sharing.items()]
 
-    def _refitting(self, priors: Priors) -> list[Task]:
-        missing = sorted(set(range(REFITS)) - {refit.number for refit in self.refits(priors)})
-        return [self._task(trials.refit, n, trials.fit_settings(self.settings, priors, n)) for n in missing]
+    def _refitting(self) -> list[Task]:
+        """The refits still missing for the untuned priors, then for the best ant's so far."""
+        rivals = dict.fromkeys([self.settings.untuned, *([self.winner.priors] if self.winner else [])])
+        return [
+            self._task(trials.refit, number, trials.fit_settings(self.settings, priors, number))
+            for priors in rivals
+            for number in sorted(set(range(REFITS)) - {refit.number for refit in self.refits(priors)})
+        ]
 
     def _task(self, trial: Callable[..., Work[None]], *arguments: Any) -> Task:
         return Task(partial(trial, *arguments), memory=fit_bytes(self.corpus.counts, self.settings.k))

@@ -10,7 +10,7 @@ _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
 
 @st.cache_resource(show_spinner=False)
-def _component(_runtime: int) -> Any:
+def _component() -> Any:
     return st.components.v2.component(
         "ktopics_chart", html='<div class="kt-chart"></div>', js=_SCRIPT, isolate_styles=False
     )
@@ -20,4 +20,4 @@ def chart(figure: go.Figure, name: str, *, clickable: bool = False, zoom: object
     """Draw a figure. Zoom is kept until `zoom` changes. Returns a point's x, y and customdata, once, when clicked."""
     data = {"figure": figure.to_json(), "height": figure.layout.height, "name": name}
     data |= {"clickable": clickable, "zoom": f"{name} {zoom}"}
-    return _component(0)(data=data, key=f"chart-{name}", on_clicked_change=lambda: None).clicked
+    return _component()(data=data, key=f"chart-{name}", on_clicked_change=lambda: None).clicked

@@ -38,7 +38,7 @@ def start_long_comparison(page):
 
 
 def test_from_upload_to_converged_ants_with_live_charts(page):
-    upload_counts(page, "planted", plant(Planting(k=6, documents=3000, length=150, words=3000, beta=0.05)))
+    upload_counts(page, "planted", plant(Planting(k=6, documents=2000, length=120, words=2000, beta=0.05)))
     go(page, "Choose K")
     click(page, "Find K")
     assert len(sizes_while_running(page, "ladder")) >= 3
@@ -53,7 +53,9 @@ def test_from_upload_to_converged_ants_with_live_charts(page):
     chart(page, "CaoJuan2009").locator(".point").nth(1).click(force=True)
     expect(page.locator(".kt-card")).to_have_count(3)
     settle(page)
-    page.get_by_role("combobox", name="Beside K").fill("5")
+    page.get_by_role("combobox", name="Beside K").scroll_into_view_if_needed()  # scrolling closes an open list
+    settle(page)
+    page.get_by_role("combobox", name="Beside K").click()
     page.get_by_role("option", name="5", exact=True).click()
     expect(page.locator(".kt-pairs")).to_contain_text("alike")
     expect(page.locator(".kt-pairs .kt-card")).to_have_count(8)
