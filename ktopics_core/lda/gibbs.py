@@ -52,10 +52,10 @@ def _resample(
                 mass += weights[index(block * WIDTH + lane)]
                 new += mass <= point
             topics[index(token)] = new = min(new, len(sizes) - 1)
-            for topic, change in ((index(old), -np.float32(reassign)), (index(new), np.float32(1))):
-                new_doc_topic[index(doc), topic] += change
-                new_word_topic[index(word), topic] += change
-                new_sizes[topic] += change
+            for column, change in ((index(old), -np.float32(reassign)), (index(new), np.float32(1))):
+                new_doc_topic[index(doc), column] += change
+                new_word_topic[index(word), column] += change
+                new_sizes[column] += change
 
 
 def log_likelihood(topic_word: np.ndarray, beta: float) -> float:
