@@ -169,7 +169,7 @@ class Tuning(Run[TuneSettings]):
                 yield from run(tasks, steps, f"{SEARCH_NAMES[search]}: iteration {iteration} of {settings.iterations}")
                 if not self.winner and (self.baseline is None or iteration == settings.iterations):
                     raise InputError(f"Every ant's fit failed. The first said: {self.ants()[0].failure}")
-            if (winner := self.winner) and not self.gain:
+            if self.winner and not self.gain:
                 yield from run(self._refitting(), REFITS, "Refitting the winner, to score it on test documents")
 
     def _ants_left(self, search: str) -> int:
