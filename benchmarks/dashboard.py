@@ -34,6 +34,14 @@ STOPWATCH = """(element, condition) => new Promise(done => {
   const look = () => holds() ? done((performance.now() - started) / 1000) : requestAnimationFrame(look);
   look();
 })"""
+UNTIL_STILL = """element => new Promise(done => {
+  const started = performance.now();
+  let changed = started;
+  const watch = new MutationObserver(() => changed = performance.now());
+  watch.observe(document.querySelector('[data-testid=stMain]'), {childList: true, subtree: true});
+  element.click();
+  setTimeout(() => { watch.disconnect(); done((changed - started) / 1000) }, 2000);
+})"""
 
 
 @contextmanager
@@ -105,21 +113,16 @@ def on_kos(data: Path) -> None:
 
 
 def browsing(data: Path) -> None:
-    """From a click on each tab of the Topics page until the server has sent all of it."""
+    """From a click on each tab of the Topics page until the last change to the page, charts included."""
     with _dashboard() as (_, visit, _):
         _upload(page := visit(), [data / FILES["20 Newsgroups"]], "19,9")
         go(page, "Topics")
         page.get_by_label("Topics, K").fill("20")
         click(page, "Fit topics")
         wait_for_job(page)
-        state = "document.querySelector('[data-testid=stApp]').dataset.testScriptState == 'running'"
         tabs, times = page.get_by_role("tab").all(), {}
         for tab in [*tabs[1:], tabs[0]] * 3:
-            page.evaluate("window.ran = false")
-            times.setdefault(tab.inner_text(), []).append(
-                tab.evaluate(STOPWATCH, f"(window.ran ||= {state}) && !({state})")
-            )
-            page.wait_for_timeout(1000)
+            times.setdefault(tab.inner_text(), []).append(tab.evaluate(UNTIL_STILL))
     header(["Tab, on 20 Newsgroups", "First time, s", "Median, s"])
     for name, seconds in times.items():
         row(name, seconds[0], median(seconds))
