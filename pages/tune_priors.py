@@ -128,10 +128,10 @@ def next_steps(run: Tuning) -> None:
 def replay_controls(run: Tuning) -> int:
     """Returns the iteration to show: the latest while the colony works, and otherwise the slider's."""
     last, running = len(run.marches()), run.state == "running"
-    # A finished run gets a slider of its own, or the browser could send back a position from while it ran.
-    key = "tune-frame" if running else f"tune-frame-{run.seconds}"
+    # A new slider for each new end: a position set from here is sent once, and lost if a rerun overtakes it.
+    key = f"tune-frame-{last if running else run.seconds}"
     if running or key not in state:
-        state.update({key: last, "tune-playing": False})
+        state["tune-playing"] = False
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         playing = state["tune-playing"]
         icon = ":material/pause:" if playing else ":material/replay:"
@@ -144,7 +144,7 @@ def replay_controls(run: Tuning) -> int:
         if playing:
             state[key] += 1
         most = max(run.settings.iterations if running else last, 2)
-        frame = st.slider("Iteration shown", 1, most, key=key, disabled=running, label_visibility="collapsed")
+        frame = st.slider("Iteration shown", 1, most, last, key=key, disabled=running, label_visibility="collapsed")
         march = run.marches()[min(frame, last) - 1]
         with st.container(width=270):
             say(f"Iteration {march.iteration} · Q = {march.q:.2f} · ρ = {march.rho:.2f}")

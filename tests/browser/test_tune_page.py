@@ -38,6 +38,7 @@ def test_tune_widen_continue_replay_inspect_and_use(page):
     expect_tested(page, 3)
     click(page, "Continue for")
     expect_tested(page, 9)
+    expect(page.get_by_test_id("stSlider")).to_contain_text(re.compile("^(Iteration shown)?9"))
 
     click(page, "Replay")
     expect(page.get_by_text(re.compile("Iteration [1-4] · Q ="))).to_be_visible()
