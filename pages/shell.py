@@ -17,7 +17,7 @@ PAGES = {  # script: title, icon, address, and the command whose job the page dr
     "learn.py": ("Learn", "school", "learn", None),
 }
 
-st.set_page_config(page_title="ktopics", page_icon=str(SHARED / "icon.svg"), layout="wide")
+st.set_page_config(page_title="ktopics", page_icon=str(SHARED / "icon.svg"), layout="wide", initial_sidebar_state=240)
 st.logo(str(SHARED / "logo.svg"), size="large", icon_image=str(SHARED / "icon.svg"))
 st.html(SHARED / "style.css")
 page = st.navigation(
@@ -34,8 +34,9 @@ with st.sidebar:
     documents, words = analysis.corpus.counts.shape
     with st.container(border=True, gap="xxsmall"):
         say(analysis.corpus.name)
-        say(f"{documents:,} documents · {words:,} words", "small")
-        say(f"K = {analysis.k or 'not chosen'} · α = {analysis.alpha:.3g} · β = {analysis.beta:.3g}", "small")
+        say(f"{documents:,} documents", "small")
+        say(f"{words:,} distinct words", "small")
+        say(f"K = {analysis.k or '?'} · α = {analysis.alpha:.3g} · β = {analysis.beta:.3g}", "small")
     saved_work.button()
     if visit.problem:
         say(visit.problem, "problem")
