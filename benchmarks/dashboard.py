@@ -150,6 +150,7 @@ def a_class(_data: Path) -> None:
                         settle(page)
                 for page in pages:
                     _button(page, JOBS[title][0]).click()
+                time.sleep(3)  # a busy server may take a while to show that a job has begun
                 for number, page in enumerate(pages):
                     wait_for_job(page)
                     expect(page.get_by_test_id("stMain")).to_contain_text(f"own{number}x")

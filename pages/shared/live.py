@@ -10,11 +10,16 @@ from ktopics_core.run import Run
 from ktopics_core.workers import core_count
 from pages.shared import session
 from pages.shared.text import duration, say
+from pages.shared.visits import VISITS
 
 R = TypeVar("R", bound=Run[Any])
 
-TICK_SECONDS = 0.3
 LONG_SECONDS = 10
+
+
+def tick_seconds(jobs: int) -> float:
+    """Redraws hold the GIL, so a class gets fewer each, or its fits would starve. Few steps: each costs a rerun."""
+    return 0.3 if jobs <= 2 else 1.0 if jobs <= 4 else 3.0
 
 
 def start_button(label: str, run: Run[Any] | None, *, primary: bool = True, **options: Any) -> None:
@@ -52,9 +57,12 @@ def live(kind: type[R], wanted: R | None, draw: Callable[[R], None], empty: Call
     """Draw the latest run of a kind, again and again while it works. `wanted` is what the controls now describe."""
     visit = session.current()
     ticking = visit.busy and visit.job_kind is kind
+    tick = tick_seconds(VISITS.jobs())
 
-    @st.fragment(run_every=TICK_SECONDS if ticking else None)
+    @st.fragment(run_every=tick if ticking else None)
     def panel() -> None:
+        if ticking and tick != tick_seconds(VISITS.jobs()):
+            st.rerun()
         visit = session.current()
         run = visit.analysis.latest(kind)
         with st.container():  # always there, so that the charts below keep their place and their zoom

@@ -140,6 +140,9 @@ class Visits:
                 visit.seen = time.monotonic()
         return visit or self.get(secret)
 
+    def jobs(self) -> int:
+        return sum(visit.busy for visit in list(self._visits.values()))
+
     def save_all(self) -> None:
         for visit in list(self._visits.values()):
             if visit.busy:
