@@ -1,6 +1,5 @@
 """Each visitor's analysis and job: kept across reloads, saved in the background, released when idle."""
 
-import gc
 import hashlib
 import os
 import threading
@@ -10,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
+from weakref import WeakValueDictionary
 
 from ktopics_core import storage
 from ktopics_core.analysis import Analysis
@@ -128,23 +128,27 @@ class Visit:
 
 class Visits:
     def __init__(self) -> None:
-        self._visits: dict[str, Visit] = {}
+        self._active: dict[str, Visit] = {}
+        # An open tab's widgets still refer to an idle visit, so their next click must find that very one.
+        self._in_memory: WeakValueDictionary[str, Visit] = WeakValueDictionary()
         self._lock = threading.Lock()
         threading.Thread(target=self._keep_house, name="ktopics-autosave", daemon=True).start()
 
+    def __len__(self) -> int:
+        return len(self._active)
+
     def get(self, secret: str) -> Visit:
-        if secret not in self._visits:
-            self._visits.setdefault(secret, Visit(secret))  # outside the lock: reopening can take seconds
+        found = self._in_memory.get(secret) or Visit(secret)  # outside the lock: reopening can take seconds
         with self._lock:
-            if visit := self._visits.get(secret):
-                visit.seen = time.monotonic()
-        return visit or self.get(secret)
+            visit = self._active[secret] = self._in_memory.setdefault(secret, found)
+            visit.seen = time.monotonic()
+        return visit
 
     def jobs(self) -> int:
-        return sum(visit.busy for visit in list(self._visits.values()))
+        return sum(visit.busy for visit in list(self._active.values()))
 
     def save_all(self) -> None:
-        for visit in list(self._visits.values()):
+        for visit in list(self._active.values()):
             if visit.busy:
                 visit.seen = time.monotonic()
                 if visit.seen - visit.saved_at > CHECKPOINT_SECONDS:
@@ -152,17 +156,15 @@ class Visits:
             visit.save()
 
     def close(self) -> None:
-        for visit in list(self._visits.values()):
+        for visit in list(self._active.values()):
             visit.close()
 
     def release_idle(self) -> None:
         with self._lock:
             oldest = time.monotonic() - IDLE_SECONDS
-            idle = [secret for secret, visit in self._visits.items() if visit.seen < oldest and not visit.problem]
+            idle = [secret for secret, visit in self._active.items() if visit.seen < oldest and not visit.problem]
             for secret in idle:
-                del self._visits[secret]
-        if idle:
-            gc.collect()
+                del self._active[secret]
 
     def _keep_house(self) -> None:
         while True:

@@ -188,3 +188,19 @@ def test_a_socket_from_another_origin_is_refused(server):
     headers = upgrade | {"Sec-WebSocket-Key": "A" * 22 + "==", "Origin": "http://127.0.0.1:1"}
     connection.request("GET", "/_stcore/stream", headers=headers)
     assert connection.getresponse().status == 403
+
+
+def test_a_click_after_a_long_pause_is_kept(visitor, tmp_path):
+    server = Server(tmp_path, KTOPICS_IDLE_SECONDS="1")
+    try:
+        page = visitor(server.url)
+        upload_counts(page, "mine", plant(Planting(k=5, documents=200)))
+        go(page, "Tune priors")
+        click(page, "Release the ants")
+        expect(page.get_by_role("button", name="Use these priors")).to_be_enabled()
+        wait_for_job(page)
+        page.wait_for_timeout(3000)
+        click(page, "Use these priors")
+        expect(page.get_by_test_id("stSidebar")).to_contain_text("K = 10", timeout=15_000)
+    finally:
+        server.kill()
