@@ -20,6 +20,7 @@ from ktopics_core.corpus.planted import Planting, plant
 from tests.dashboard import Server, click, go, launch, settle, upload_counts, wait_for_job
 
 SOAK_SECONDS = 600
+WAVES = 4
 VISITORS = 5
 JOBS = {  # page: its button and its first chart
     "Choose K": ("Find K", "base"),
@@ -129,16 +130,16 @@ def browsing(data: Path) -> None:
 
 
 def a_class(_data: Path) -> None:
-    """Five visitors, each with a corpus of their own, run job after job; then they leave. Twice, five minutes each."""
+    """Five visitors, each with a corpus of their own, run job after job; then they leave, and five more come."""
     header(["Wave", "Jobs", "Errors", "Mixed up", "Peak MB", "MB after they left"])
-    with _dashboard(KTOPICS_IDLE_SECONDS="20", STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="5") as (server, visit, _):
+    with _dashboard(KTOPICS_IDLE_SECONDS="20") as (server, visit, _):
         memory = psutil.Process(server.process.pid).memory_info
-        for wave in (1, 2):
+        for wave in range(1, WAVES + 1):
             pages = [visit() for _ in range(VISITORS)]
             for number, page in enumerate(pages):
                 upload_counts(page, f"own{number}x", plant(Planting(4 + number, 900 + number, seed=number)))
             jobs = errors = mixed = peak = 0
-            ends, titles = time.monotonic() + SOAK_SECONDS / 2, cycle(JOBS)
+            ends, titles = time.monotonic() + SOAK_SECONDS / WAVES, cycle(JOBS)
             while time.monotonic() < ends:
                 title = next(titles)
                 for page in pages:
@@ -161,7 +162,7 @@ def a_class(_data: Path) -> None:
                     jobs, peak = jobs + 1, max(peak, memory().rss)
             for page in pages:
                 page.context.close()
-            time.sleep(30)
+            time.sleep(40)
             row(wave, jobs, errors, mixed, peak >> 20, memory().rss >> 20)
 
 

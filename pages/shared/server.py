@@ -1,5 +1,6 @@
 """What the web server adds around Streamlit: plotly.js, the visitor's cookie, and work at start and end."""
 
+import asyncio
 import gc
 import secrets
 import threading
@@ -16,6 +17,8 @@ from starlette.requests import HTTPConnection, Request
 from starlette.responses import FileResponse
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from pages.shared.leaving import tidy_up
 
 COOKIE = "ktopics_visitor"
 COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow; each visit renews it
@@ -65,7 +68,9 @@ def _warm_up() -> None:
 @asynccontextmanager
 async def lifespan(_: Any) -> AsyncIterator[None]:
     threading.Thread(target=_warm_up, name="ktopics-warm-up", daemon=True).start()
+    tidying = asyncio.create_task(tidy_up())
     yield
+    tidying.cancel()
     import_module("pages.shared.visits").VISITS.close()
 
 
