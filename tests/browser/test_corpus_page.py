@@ -21,7 +21,7 @@ def answer(page):
 
 def expect_vocabulary(page, size):
     expect(page.get_by_test_id("stMetricValue").nth(1)).to_have_text(str(size))
-    expect(page.get_by_test_id("stSidebar")).to_contain_text(f"· {size} words")
+    expect(page.get_by_test_id("stSidebar")).to_contain_text(f"documents{size} distinct words")
     settle(page)
 
 
