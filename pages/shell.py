@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages.shared import live, saved_work, server, session
+from pages.shared import live, saved_work, server, session, watchdog
 from pages.shared.text import say
 
 SHARED = Path(__file__).parent / "shared"
@@ -38,6 +38,7 @@ with st.sidebar:
         say(f"{words:,} distinct words", "small")
         say(f"K = {analysis.k or '?'} · α = {analysis.alpha:.3g} · β = {analysis.beta:.3g}", "small")
     saved_work.button()
+    watchdog.watch()
     if visit.problem:
         say(visit.problem, "problem")
     if visit.job and visit.job_kind.command != drawn_here:

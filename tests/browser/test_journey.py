@@ -204,3 +204,15 @@ def test_a_click_after_a_long_pause_is_kept(visitor, tmp_path):
         expect(page.get_by_test_id("stSidebar")).to_contain_text("K = 10", timeout=15_000)
     finally:
         server.kill()
+
+
+def test_a_page_that_stops_redrawing_still_shows_the_result(page):
+    page.evaluate("""() => {
+      const real = window.setInterval;
+      window.setInterval = (work, ms) => real(ms == 8000 || ms == 250 ? work : () => window.dropped = true, ms);
+    }""")
+    go(page, "Choose K")
+    click(page, "Find K")
+    page.wait_for_function("window.dropped")
+    expect(page.get_by_text("The topics at any K")).to_be_visible()
+    expect(page.get_by_test_id("stProgress")).to_have_count(0)
