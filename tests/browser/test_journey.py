@@ -11,6 +11,8 @@ from playwright.sync_api import expect
 from ktopics_core import Analysis
 from ktopics_core.corpus.planted import Planting, plant
 
+VALUES = "chart => chart.data.map(trace => trace.y)"
+
 
 def answer(page):
     return page.locator(".kt-answer").first
@@ -73,7 +75,7 @@ def test_from_upload_to_converged_ants_with_live_charts(page):
 def test_a_job_keeps_its_zoom_and_outlasts_widgets_pages_and_reloads(page):
     start_long_comparison(page)
     arun = chart(page, "Arun2010")
-    box, before = arun.locator(".nsewdrag").bounding_box(), points(page, "Arun2010")
+    box, before = arun.locator(".nsewdrag").bounding_box(), arun.evaluate(VALUES)
     page.mouse.move(box["x"] + 10, box["y"] + 10)
     page.mouse.down()
     page.mouse.move(box["x"] + 90, box["y"] + 90, steps=4)
@@ -89,7 +91,7 @@ def test_a_job_keeps_its_zoom_and_outlasts_widgets_pages_and_reloads(page):
     click(page, "Stop")
     expect(page.get_by_text("Stopped early. What had finished is kept.")).to_be_visible()
     expect(arun.locator(".point").first).to_be_visible()
-    assert points(page, "Arun2010") > before
+    assert arun.evaluate(VALUES) != before  # later seeds move the points, and add none
 
 
 def test_work_survives_a_killed_server_and_stays_private(visitor, tmp_path):
