@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages.shared import live, saved_work, server, session, watchdog
+from pages.shared import live, saved_work, server, session
 from pages.shared.text import say
 
 SHARED = Path(__file__).parent / "shared"
@@ -38,12 +38,11 @@ with st.sidebar:
         say(f"{words:,} distinct words", "small")
         say(f"K = {analysis.k or '?'} · α = {analysis.alpha:.3g} · β = {analysis.beta:.3g}", "small")
     saved_work.button()
-    watchdog.watch()
     if visit.problem:
         say(visit.problem, "problem")
     if visit.job and visit.job_kind.command != drawn_here:
         if visit.busy:
-            st.fragment(live.show_progress, run_every=1)("stop-elsewhere")
+            live.redraw(lambda: live.show_progress("stop-elsewhere"), 1)
         elif visit.job.error:
             say(visit.job.error, "problem")
 

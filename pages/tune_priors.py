@@ -15,7 +15,7 @@ from ktopics_core.tune.tuning import REFITS, describe
 from pages.shared import session
 from pages.shared.chart import chart
 from pages.shared.controls import fields_of
-from pages.shared.live import live, show_forecast, start_button
+from pages.shared.live import live, redraw, show_forecast, start_button
 from pages.shared.text import heading, problems_shown, say, steps, topic_cards
 
 FRAME_SECONDS = 0.8
@@ -185,7 +185,7 @@ def draw(run: Tuning) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         next_steps(run)
     if run.marches():
-        st.fragment(show_colony, run_every=FRAME_SECONDS if state.get("tune-playing") else None)(run)
+        redraw(lambda: show_colony(run), FRAME_SECONDS if state.get("tune-playing") else None)
     if run.state != "running":
         with st.expander("Every ant"):
             st.dataframe(run.table(), hide_index=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from typing import Any, TypeVar
+from uuid import uuid4
 
 import streamlit as st
 
@@ -20,6 +21,21 @@ LONG_SECONDS = 10
 def tick_seconds(jobs: int) -> float:
     """Redraws hold the GIL, so a class gets fewer each, or its fits would starve. Few steps: each costs a rerun."""
     return 0.3 if jobs <= 2 else 1.0 if jobs <= 4 else 3.0
+
+
+def redraw(draw: Callable[[], None], seconds: float | None) -> None:
+    """Draw now, as a fragment, and again every `seconds`.
+
+    A tick that arrives late makes Streamlit drop what a full run has not yet sent, its new timer included. Ticks of a
+    fragment that is gone are ignored, so each timer gets a name of its own. Widgets stay in one that keeps its name.
+    """
+
+    def timer() -> None:
+        st.fragment(draw)()
+
+    if seconds:
+        timer.__qualname__ += uuid4().hex
+    st.fragment(timer, run_every=seconds)()
 
 
 def start_button(label: str, run: Run[Any] | None, *, primary: bool = True, **options: Any) -> None:
@@ -59,7 +75,6 @@ def live(kind: type[R], wanted: R | None, draw: Callable[[R], None], empty: Call
     ticking = visit.busy and visit.job_kind is kind
     tick = tick_seconds(VISITS.jobs())
 
-    @st.fragment(run_every=tick if ticking else None)
     def panel() -> None:
         if ticking and tick != tick_seconds(VISITS.jobs()):
             st.rerun()
@@ -87,4 +102,4 @@ def live(kind: type[R], wanted: R | None, draw: Callable[[R], None], empty: Call
         elif not ticking:
             empty()
 
-    panel()
+    redraw(panel, tick if ticking else None)

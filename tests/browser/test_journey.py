@@ -7,6 +7,7 @@ import signal
 import pytest
 from dashboard import Server, chart, click, go, points, settle, upload_counts, wait_for_job
 from playwright.sync_api import expect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from ktopics_core import Analysis
 from ktopics_core.corpus.planted import Planting, plant
@@ -208,13 +209,17 @@ def test_a_click_after_a_long_pause_is_kept(visitor, tmp_path):
         server.kill()
 
 
-def test_a_page_that_stops_redrawing_still_shows_the_result(page):
-    page.evaluate("""() => {
-      const real = window.setInterval;
-      window.setInterval = (work, ms) => real(ms == 8000 || ms == 250 ? work : () => window.dropped = true, ms);
-    }""")
-    go(page, "Choose K")
-    click(page, "Find K")
-    page.wait_for_function("window.dropped")
-    expect(page.get_by_text("The topics at any K")).to_be_visible()
-    expect(page.get_by_test_id("stProgress")).to_have_count(0)
+def test_a_full_run_retires_the_live_timer_and_keeps_the_stop_button(page):
+    """A late tick of a timer that still exists can freeze the page; a click on a button that does not is lost."""
+    messages = []
+    page.on("websocket", lambda ws: ws.on("framereceived", lambda frame: messages.append(ForwardMsg.FromString(frame))))
+    page.reload()
+    start_long_comparison(page)
+    page.get_by_text("2 to 25").click()
+    expect(page.get_by_text("Stale: the settings have changed")).to_be_visible()
+    click(page, "Stop")
+    expect(page.get_by_text("Stopped early")).to_be_visible()
+    timers = [message.auto_rerun.fragment_id for message in messages if message.HasField("auto_rerun")]
+    stops = {message.delta.fragment_id for message in messages if message.delta.new_element.button.label == "Stop"}
+    assert len(set(timers)) == len(timers) >= 2
+    assert len(stops - set(timers)) == len(stops) == 1
