@@ -4,6 +4,7 @@ import re
 
 import pandas as pd
 
+from ktopics_core.corpus.dates import date_columns
 from ktopics_core.corpus.source import spread_sample
 from ktopics_core.corpus.words import ADDRESS, UNSPACED
 from ktopics_core.errors import InputError
@@ -39,7 +40,8 @@ def guess_text_column(table: pd.DataFrame) -> str:
     sizes = {name: prose_size(table[name]) * (5 if TEXT_NAME.fullmatch(name) else 1) for name in table.columns}
     if not any(sizes.values()):
         raise InputError(f"No column holds any text. The columns are: {', '.join(table.columns[:50])}.")
-    return max(sizes, key=sizes.__getitem__)
+    wordiest = sorted(filter(sizes.get, sizes), key=sizes.__getitem__, reverse=True)
+    return next((name for name in wordiest if not date_columns(table[[name]])), wordiest[0])
 
 
 def as_categories(column: pd.Series) -> pd.Series:

@@ -5,12 +5,13 @@ import warnings
 
 import pandas as pd
 
+from ktopics_core.corpus.months import in_english
 from ktopics_core.corpus.source import as_text, spread_sample
 from ktopics_core.errors import InputError
 
 _DATE_NAME = re.compile(r"(?i)dat[eaou]|time|year|created|publish|posted|jahr|ann[ée]e|a[ñn]o\b|fecha|day|日|年")
 _YEAR_LAST = r"^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)\b(.*)$"
-_YEAR_FIRST = r"^(\d{4})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)日?"
+_YEAR_FIRST = r"^(\d{4})[-/.年년] ?(\d\d?)[-/.月월] ?(\d\d?)[日일]?"
 _MONTH_NAME = r"(?i)(?:\b|\d)(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _TIME_ZONE = r"(:\d\d(?:\.\d+)?) ?(?:Z|UTC|GMT|[+-]\d\d:?\d\d|[A-Z]{1,3}[SD]?T)\b"
 _LEAST_READABLE = 0.8
@@ -29,8 +30,11 @@ def parse_dates(column: pd.Series, day_first: bool | None) -> pd.Series:
     cells = cells.str.replace(r"^(\d\d?)[-/.](\d{4})$", r"\2-\1", regex=True)
     plain = cells.str.contains(r"^(?:1[5-9]|20)\d\d(?:$|-(?:0?\d|1[012])(?:$|-\d)|[01]\d[0-3]\d(?:$|T))")
     dates = _to_dates(cells.where(plain), format="ISO8601")
-    named_month = cells.str.contains(_MONTH_NAME) & cells.str.contains(r"\d{4}|\d\D+\d") & (cells.str.len() < 50)
+    has_year = cells.str.contains(r"\d{4}|\d\D+\d") & (cells.str.len() < 50)
+    named_month = has_year & cells.str.contains(_MONTH_NAME)
     dates = dates.fillna(_to_dates(cells.where((plain | named_month) & dates.isna()), format="mixed"))
+    if (has_year & dates.isna()).any():
+        dates = dates.fillna(_to_dates(in_english(cells[has_year])[dates.isna()], format="mixed"))
     if _DATE_NAME.search(str(column.name)):
         numbers = pd.to_numeric(cells.where(dates.isna()), errors="coerce")
         # Spreadsheets count days from 1899; Unix counts seconds or milliseconds from 1970.
