@@ -25,6 +25,7 @@ def _corpus_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading and cleaning (guessed when not given)")
     group.add_argument("--encoding", help="Such as utf-8 or windows-1252.")
     group.add_argument("--split", choices=("line", "paragraph", "file"), help="What a document is, in plain text.")
+    group.add_argument("--sheet", help="The one sheet of a workbook to read.")
     for field in fields(Cleaning):
         kind = str(field.type)
         how: dict[str, Any] = {

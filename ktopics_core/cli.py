@@ -22,6 +22,7 @@ from ktopics_core.choose import Choice, ChooseSettings, CompareSettings, Compari
 from ktopics_core.choose.grid import parse_ks
 from ktopics_core.cluster import connect
 from ktopics_core.corpus import Cleaning, Corpus, read
+from ktopics_core.corpus.reader import READING_OPTIONS
 from ktopics_core.errors import InputError
 from ktopics_core.explore import Topics
 from ktopics_core.jobs import describe
@@ -42,7 +43,8 @@ def _given(options: Options, kind: Any) -> Options:
 def _open(options: Options) -> Analysis:
     path, cleaning = options["corpus"], _given(options, Cleaning)
     if options["command"] != "export" and not path.lower().endswith(".ktopics"):
-        return Analysis(read(path, Cleaning(**cleaning), encoding=options.get("encoding"), split=options.get("split")))
+        how = {name: options.get(name) for name in READING_OPTIONS}
+        return Analysis(read(path, Cleaning(**cleaning), **how))
     analysis = Analysis.open(path)
     if cleaning:
         analysis.corpus = analysis.corpus.recleaned(replace(analysis.corpus.cleaning, **cleaning))

@@ -29,8 +29,9 @@ class Collection:
     """Sorts files into counts, tables and documents, and keeps track of what is left out."""
 
     allowance: Allowance
-    encoding: str | None
-    split: str | None
+    encoding: str | None = None
+    split: str | None = None
+    sheet: str | None = None
     skipped: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
@@ -111,7 +112,8 @@ class Collection:
             elif looks_like_table(head):
                 kind = "table"
         if kind == "spreadsheet":
-            found = {f"{file.name}/{name}": table for name, table in tables.read_sheets(file, self.notes).items()}
+            sheets = tables.read_sheets(file, self.notes, self.sheet)
+            found = {f"{file.name}/{name}": table for name, table in sheets.items()}
         elif kind == "table":
             found = {file.name: read_delimited(file, self.notes)}
         elif kind in ("JSON", "Parquet"):

@@ -48,18 +48,21 @@ def cell_text(cell: Any) -> str:
     return "" if pd.isna(cell) else str(cell)
 
 
-def read_sheets(file: File, notes: list[str]) -> dict[str, pd.DataFrame]:
+def read_sheets(file: File, notes: list[str], only: str | None) -> dict[str, pd.DataFrame]:
     from python_calamine import CalamineWorkbook
 
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
+    names = [name for name in workbook.sheet_names if not only or name.strip().casefold() == only.strip().casefold()]
+    if not names:
+        raise InputError(f"it has no sheet '{only}'. Its sheets are: {', '.join(workbook.sheet_names)}.")
     tables = {}
-    for name in workbook.sheet_names:
+    for name in names:
         rows = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python()
         grid = [[cell_text(cell) for cell in row] for row in rows]
         if any(cell.strip() for row in grid for cell in row):
             tables[name] = grid_table(grid, notes)
     if not tables:
-        raise InputError("every sheet is empty.")
+        raise InputError(f"its sheet '{only}' is empty." if only else "every sheet is empty.")
     return tables
 
 

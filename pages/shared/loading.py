@@ -8,6 +8,7 @@ from ktopics_core.analysis import Analysis
 from ktopics_core.corpus import read
 from ktopics_core.corpus.collection import IncompleteError
 from ktopics_core.corpus.documents import SPLITS
+from ktopics_core.corpus.reader import READING_OPTIONS
 from ktopics_core.corpus.samples import SAMPLES, UCI_SIZES
 from ktopics_core.errors import InputError
 from pages.shared import session
@@ -42,7 +43,7 @@ def _read_what_was_asked() -> None:
         return
     with st.spinner("Reading…", show_time=True):
         problem = None
-        options = {name: state.get(f"read-{name}") for name in ("encoding", "split")}
+        options = {name: state.get(f"read-{name}") for name in READING_OPTIONS}
         try:
             visit.begin(Analysis(read(data, name=SAMPLES[data]) if isinstance(data, str) else read(data, **options)))
         except InputError as error:
@@ -79,6 +80,7 @@ def show() -> None:
             guess: dict[str, Any] = {"index": None, "placeholder": "Guess", "on_change": _ask_again}
             st.selectbox("In plain text, Word and PDF, a document is each", SPLITS, key="read-split", **guess)
             st.selectbox("Encoding", ENCODINGS.split(), key="read-encoding", **guess)
+            st.text_input("Sheet of a workbook", key="read-sheet", placeholder="Guess", on_change=_ask_again)
         _read_what_was_asked()
         if problem := st.session_state.get("reading_problem"):
             say(f"{problem}\nThe corpus below is unchanged.", "problem")

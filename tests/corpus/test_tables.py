@@ -144,6 +144,15 @@ def test_tables_and_sheets_with_the_same_text_column_are_stacked():
     assert (corpus.vocabulary, corpus.left_out["file"].tolist()) == (WORDS, ["a.xlsx/codes"])
 
 
+def test_one_sheet_can_be_named():
+    files = [("a.xlsx", workbook(first=[HEADER, *ROWS], Remarks=[["comment"], ["late trains"], ["cold tea"]]))]
+    corpus = read(files, sheet="remarks")
+    assert corpus.vocabulary == ["cold", "late", "tea", "trains"]
+    assert corpus.source.origin == ("a.xlsx", "--sheet=remarks")
+    with pytest.raises(InputError, match="no sheet 'second'. Its sheets are: first, Remarks"):
+        read(files, sheet="second")
+
+
 def test_nested_json_fields_become_columns_and_half_an_emoji_is_harmless():
     corpus = upload(
         "a.jsonl", '{"text": "red apples \\ud83d", "by": {"id": 12345678901234567}}\n{"text": ["two", "pears"]}'
