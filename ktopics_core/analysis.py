@@ -28,6 +28,7 @@ class Analysis:
     k: int | None = None
     alpha: float = DEFAULT_ALPHA
     beta: float = DEFAULT_BETA
+    set_aside: dict[str, Run[Any]] = field(default_factory=dict)  # finished runs whose successors have not finished
 
     def latest(self, kind: type[R]) -> R | None:
         return cast(R | None, self.runs.get(kind.command))
@@ -39,16 +40,23 @@ class Analysis:
         return choice.recommended_k if choice and choice.corpus.counts is self.corpus.counts else None
 
     def follow(self, run: R, workers: Workers | None = None) -> Work[R]:
-        """Make `run` the latest of its kind and do its work. If it ends with nothing, the one before comes back."""
+        """Make `run` the latest of its kind and do its work. The last finished one is kept until this one is done."""
         earlier = self.latest(type(run))
         if earlier and earlier.corpus.counts is run.corpus.counts:
             run.records = run.reusable(earlier)
+        if earlier and earlier.state == "done":
+            self.set_aside = self.set_aside | {run.command: earlier}
         self.runs = self.runs | {run.command: run}
         try:
             return (yield from run.follow(workers))
         finally:
-            if earlier and not run.has_result:
-                self.runs = self.runs | {run.command: earlier}
+            self.settle_on(earlier if earlier and not run.has_result else run)
+
+    def settle_on(self, run: Run[Any]) -> None:
+        """Make `run` the latest of its kind, such as one that was set aside."""
+        self.runs = self.runs | {run.command: run}
+        if run.state == "done":
+            self.set_aside = {command: kept for command, kept in self.set_aside.items() if command != run.command}
 
     def new_topics(self, settings: FitSettings) -> Topics:
         """A fit, not yet run, that starts from the ladder's rung at this K and keeps the topics' names."""
@@ -110,4 +118,6 @@ class Analysis:
         for run in analysis.runs.values():
             if run.state == "running":
                 run.state = "stopped"
+            if not run.has_result:
+                analysis.settle_on(analysis.set_aside.get(run.command, run))
         return analysis

@@ -49,6 +49,24 @@ def test_a_run_that_ends_with_nothing_gives_the_earlier_one_back():
     assert analysis.latest(Comparison) is earlier
 
 
+def test_a_finished_run_outlasts_a_crash_and_a_failure_of_the_next(monkeypatch):
+    analysis = Analysis(planted())
+    earlier = analysis.compare([2, 3])
+    real = classic.deveaud2014
+    monkeypatch.setattr(classic, "deveaud2014", lambda phi: 1 / 0 if len(phi) == 4 else real(phi))
+    records = analysis.follow(Comparison(analysis.corpus, CompareSettings((2, 4, 6), seed=1)), Workers(1))
+    next(records)
+    assert Analysis.open(analysis.to_bytes()).latest(Comparison).summary() == earlier.summary()
+    with pytest.raises(ZeroDivisionError):
+        list(records)
+    reopened = Analysis.open(analysis.to_bytes())
+    assert list(reopened.latest(Comparison).curve("CaoJuan2009")) == [2, 6]
+    reopened.settle_on(reopened.set_aside["compare"])
+    assert (reopened.latest(Comparison).summary(), reopened.set_aside) == (earlier.summary(), {})
+    analysis.compare([2, 5])
+    assert analysis.set_aside == {}
+
+
 def test_one_worker_gives_the_same_result_with_moving_progress():
     runs = [Comparison(planted(), CompareSettings((2, 5, 9))) for _ in range(2)]
     progress = [record.done for record in runs[0].follow(Workers(1)) if isinstance(record, Progress)]

@@ -14,17 +14,16 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("KTOPICS_HOME", str(tmp_path))
 
 
-def test_idle_work_leaves_memory_and_comes_back(monkeypatch):
+def test_idle_work_leaves_memory_and_comes_back():
     visit = visits.VISITS.get("idle")
     visit.begin(Analysis(planted()))
     visit.start(Comparison(visit.analysis.corpus, CompareSettings((2, 3))))
     visit.job.wait()
     verdict, analysis = visit.analysis.latest(Comparison).verdict, weakref.ref(visit.analysis)
     del visit
-    with monkeypatch.context() as patch:
-        patch.setattr(visits, "IDLE_SECONDS", -1)
-        visits.VISITS.save_all()
-        visits.VISITS.release_idle()
+    visits.VISITS.save_all()
+    assert not visits.VISITS.release_idle(3600)
+    assert visits.VISITS.release_idle(0)
     gc.collect()
     assert analysis() is None
     assert visits.VISITS.get("idle").analysis.latest(Comparison).verdict == verdict

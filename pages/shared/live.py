@@ -90,6 +90,10 @@ def live(kind: type[R], wanted: R | None, draw: Callable[[R], None], empty: Call
                     "Stopped early. What had finished is kept." if run.has_result else "Stopped before any result.",
                     "note",
                 )
+            earlier = None if ticking else visit.analysis.set_aside.get(kind.command)
+            if earlier and st.button("Go back to the last finished run", icon=":material/undo:", disabled=visit.busy):
+                visit.go_back_to(earlier)
+                st.rerun()
             if run and run.corpus.counts is not visit.analysis.corpus.counts:
                 say(
                     "Stale: these results are from before the corpus's cleaning changed. Run again to update them.",

@@ -20,7 +20,6 @@ from ktopics_core.jobs import Job
 from ktopics_core.progress import Work
 from ktopics_core.run import Run
 
-IDLE_SECONDS = float(os.environ.get("KTOPICS_IDLE_SECONDS", 300))
 CHECKPOINT_SECONDS = 10  # between saves while a job runs
 
 
@@ -50,6 +49,10 @@ class Visit:
     def busy(self) -> bool:
         return self.job is not None and self.job.running
 
+    @property
+    def is_on_disk(self) -> bool:
+        return not (self.busy or self._unsaved or self.problem)
+
     def key(self, name: str) -> str:
         """A widget key that is new for each analysis, so that one's settings never show on another."""
         return f"{name}-{self.id[:8]}"
@@ -68,6 +71,12 @@ class Visit:
                 yield from analysis.follow(run, workers)
 
         self.job_kind, self.job = type(run), Job(work(self.analysis), self.changed)
+
+    def go_back_to(self, run: Run[Any]) -> None:
+        if not self.busy:
+            self.analysis.settle_on(run)
+            self.job = None  # and with it any error
+            self.changed()
 
     def begin(self, analysis: Analysis) -> None:
         """Move to another analysis. The present one stays among the saved ones."""
@@ -132,10 +141,7 @@ class Visits:
         # An open tab's widgets still refer to an idle visit, so their next click must find that very one.
         self._in_memory: WeakValueDictionary[str, Visit] = WeakValueDictionary()
         self._lock = threading.Lock()
-        threading.Thread(target=self._keep_house, name="ktopics-autosave", daemon=True).start()
-
-    def __len__(self) -> int:
-        return len(self._active)
+        threading.Thread(target=self._autosave, name="ktopics-autosave", daemon=True).start()
 
     def get(self, secret: str) -> Visit:
         found = self._in_memory.get(secret) or Visit(secret)  # outside the lock: reopening can take seconds
@@ -159,18 +165,19 @@ class Visits:
         for visit in list(self._active.values()):
             visit.close()
 
-    def release_idle(self) -> None:
+    def release_idle(self, seconds: float) -> bool:
+        """Returns whether any visit was let go."""
         with self._lock:
-            oldest = time.monotonic() - IDLE_SECONDS
-            idle = [secret for secret, visit in self._active.items() if visit.seen < oldest and not visit.problem]
+            oldest = time.monotonic() - seconds
+            idle = [secret for secret, visit in self._active.items() if visit.seen < oldest and visit.is_on_disk]
             for secret in idle:
                 del self._active[secret]
+        return bool(idle)
 
-    def _keep_house(self) -> None:
+    def _autosave(self) -> None:
         while True:
             time.sleep(0.5)
             self.save_all()
-            self.release_idle()
 
 
 VISITS = Visits()
