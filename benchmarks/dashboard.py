@@ -17,7 +17,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.common import FILES, header, row, run_parts, timed
 from ktopics_core.corpus.planted import Planting, plant
-from tests.dashboard import Server, click, go, launch, settle, upload_counts, wait_for_job
+from tests.dashboard import Server, click, go, launch, run_job, settle, start_job, upload_counts, wait_for_job
 
 SOAK_SECONDS = 600
 WAVES = 4
@@ -119,8 +119,7 @@ def browsing(data: Path) -> None:
         _upload(page := visit(), [data / FILES["20 Newsgroups"]], "19,9")
         go(page, "Topics")
         page.get_by_label("Topics, K").fill("20")
-        click(page, "Fit topics")
-        wait_for_job(page)
+        run_job(page, "Fit topics")
         tabs, times = page.get_by_role("tab").all(), {}
         for tab in [*tabs[1:], tabs[0]] * 3:
             times.setdefault(tab.inner_text(), []).append(tab.evaluate(UNTIL_STILL))
@@ -150,8 +149,7 @@ def a_class(_data: Path) -> None:
                         page.keyboard.press("Enter")
                         settle(page)
                 for page in pages:
-                    _button(page, JOBS[title][0]).click()
-                time.sleep(3)  # a busy server may take a while to show that a job has begun
+                    start_job(page, JOBS[title][0])
                 for number, page in enumerate(pages):
                     wait_for_job(page)
                     expect(page.get_by_test_id("stMain")).to_contain_text(f"own{number}x")

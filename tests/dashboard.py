@@ -74,8 +74,27 @@ def click(page, name):
     page.get_by_role("button", name=name).filter(has_text=name).first.click()
 
 
+def start_job(page, name):
+    """Returns once the server has taken the click, however busy it is."""
+    settle(page)
+    page.get_by_test_id("stApp").evaluate("""app => {
+      window.answered = false;
+      new MutationObserver(() => window.answered = true).observe(app, {attributeFilter: ["data-test-script-state"]});
+    }""")
+    click(page, name)
+    page.wait_for_function("window.answered", timeout=60_000)
+
+
+def run_job(page, name):
+    start_job(page, name)
+    wait_for_job(page)
+
+
 def wait_for_job(page):
-    page.wait_for_timeout(700)
+    page.wait_for_timeout(250)
+    page.wait_for_function(
+        "document.querySelector('[data-testid=stProgress], [data-test-script-state=notRunning]')", timeout=60_000
+    )
     expect(page.get_by_test_id("stProgress")).to_have_count(0, timeout=300_000)
     settle(page)
 

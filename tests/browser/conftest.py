@@ -17,7 +17,7 @@ def browser():
 
 @pytest.fixture(scope="session")
 def server(browser, tmp_path_factory):
-    server = Server(tmp_path_factory.mktemp("home"))
+    server = Server(tmp_path_factory.mktemp("home"), KTOPICS_WORKERS="2")  # more would end jobs before they are seen
     yield server
     server.kill()
 

@@ -6,7 +6,7 @@ import sys
 
 import psutil
 import pytest
-from dashboard import ROOT, Server, chart, click, go, wait_for_job
+from dashboard import ROOT, Server, chart, go, run_job
 from playwright.sync_api import expect
 
 pytestmark = pytest.mark.skipif(not os.environ.get("CI"), reason="installs every dependency afresh; set CI=true")
@@ -34,8 +34,7 @@ def test_the_installed_command_opens_the_themed_dashboard(way, environment, visi
         page = visitor(server.url)
         expect(page.get_by_test_id("stSidebar")).to_have_css("background-color", "rgb(242, 245, 249)")
         go(page, "Choose K")
-        click(page, "Find K")
-        wait_for_job(page)
+        run_job(page, "Find K")
         expect(chart(page, "tree").locator(".point").first).to_be_visible()
         assert {socket.laddr.ip for socket in psutil.Process(server.process.pid).net_connections()} == {"127.0.0.1"}
     finally:

@@ -5,7 +5,7 @@ import re
 import signal
 
 import pytest
-from dashboard import Server, chart, click, go, points, settle, upload_counts, wait_for_job
+from dashboard import Server, chart, click, go, points, run_job, settle, upload_counts, wait_for_job
 from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
@@ -41,7 +41,7 @@ def start_long_comparison(page):
 
 
 def test_from_upload_to_converged_ants_with_live_charts(page):
-    upload_counts(page, "planted", plant(Planting(k=6, documents=2000, length=120, words=2000, beta=0.05)))
+    upload_counts(page, "planted", plant(Planting(k=6, documents=8000, length=120, words=2000, beta=0.05)))
     go(page, "Choose K")
     click(page, "Find K")
     assert len(sizes_while_running(page, "ladder")) >= 3
@@ -51,6 +51,8 @@ def test_from_upload_to_converged_ants_with_live_charts(page):
     expect(page.get_by_test_id("stSidebar")).to_contain_text("K = 6")
 
     go(page, "Compare metrics")
+    page.get_by_text("2 to 25").click()
+    settle(page)
     click(page, "Compare")
     assert len(sizes_while_running(page, "Griffiths2004")) >= 3
     chart(page, "CaoJuan2009").locator(".point").nth(1).click(force=True)
@@ -102,8 +104,7 @@ def test_work_survives_a_killed_server_and_stays_private(visitor, tmp_path):
         upload_counts(page, "mine", plant(Planting(k=5, documents=200)))
         go(page, "Choose K")
         page.get_by_label("Largest K", exact=True).fill("3")
-        click(page, "Find K")
-        wait_for_job(page)
+        run_job(page, "Find K")
         click(page, "Raise the cap to 6")
         expect(answer(page)).to_contain_text("Use K = 5.")
         wait_for_job(page)
@@ -150,13 +151,26 @@ def test_ctrl_c_ends_a_busy_server_and_saves_its_work(visitor, tmp_path):
     assert (comparison.state, len(comparison.table()) >= 3) == ("stopped", True)
 
 
+def test_a_stopped_run_can_give_way_to_the_last_finished_one(page):
+    go(page, "Compare metrics")
+    page.get_by_text("2 to 25").click()
+    run_job(page, "Compare")
+    verdict = answer(page).inner_text()
+    start_long_comparison(page)
+    click(page, "Stop")
+    expect(page.get_by_text("Stopped early")).to_be_visible()
+    settle(page)
+    click(page, "Go back to the last finished run")
+    expect(page.get_by_text(re.compile("Stopped early|Go back to"))).to_have_count(0)
+    expect(answer(page)).to_have_text(verdict)
+
+
 def test_a_pinned_run_is_drawn_behind_the_next(page):
     go(page, "Compare metrics")
     page.get_by_text("2 to 25").click()
     settle(page)
     for seed in ("1", None):
-        click(page, "Compare")
-        wait_for_job(page)
+        run_job(page, "Compare")
         if seed:
             click(page, "Pin this run")
             page.get_by_text("Advanced settings").click()
@@ -202,7 +216,7 @@ def test_a_click_after_a_long_pause_is_kept(visitor, tmp_path):
         click(page, "Release the ants")
         expect(page.get_by_role("button", name="Use these priors")).to_be_enabled()
         wait_for_job(page)
-        page.wait_for_timeout(3000)
+        page.wait_for_timeout(4000)
         click(page, "Use these priors")
         expect(page.get_by_test_id("stSidebar")).to_contain_text("K = 10", timeout=15_000)
     finally:

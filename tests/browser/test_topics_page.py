@@ -3,7 +3,7 @@ import re
 
 import pandas as pd
 import pytest
-from dashboard import chart, click, go, settle, wait_for_job
+from dashboard import chart, click, go, run_job, settle
 from playwright.sync_api import expect
 
 from ktopics_core.analysis import Analysis
@@ -66,8 +66,7 @@ def test_fit_browse_rename_and_refit(page):
     page.keyboard.type(first_word)
     page.get_by_role("option", name=first_word, exact=True).click()
     page.keyboard.press("Escape")
-    click(page, "Remove and refit")
-    wait_for_job(page)
+    run_job(page, "Remove and refit")
     page.reload()
     expect(page.locator(".kt-topic", has_text="My topic")).to_have_count(1)
     expect(page.locator(".kt-topic").get_by_text(first_word, exact=True)).to_have_count(0)

@@ -149,7 +149,7 @@ def test_one_sheet_can_be_named():
     corpus = read(files, sheet="remarks")
     assert corpus.vocabulary == ["cold", "late", "tea", "trains"]
     assert corpus.source.origin == ("a.xlsx", "--sheet=remarks")
-    with pytest.raises(InputError, match="no sheet 'second'. Its sheets are: first, Remarks"):
+    with pytest.raises(InputError, match=r"no sheet 'second'\. Its sheets are: first, Remarks"):
         read(files, sheet="second")
 
 
