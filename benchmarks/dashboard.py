@@ -54,7 +54,8 @@ def _dashboard(**environment: str) -> Iterator[tuple[Server, Callable[[], Any], 
         def visit() -> Any:
             page = browser.new_context(viewport={"width": 1400, "height": 1000}).new_page()
             page.goto(server.url)
-            page.locator(".kt-answer").wait_for(timeout=120_000)
+            # Looked for in every frame: a locator looks only twice a second.
+            page.wait_for_function("document.querySelector('.kt-answer')?.offsetHeight", timeout=120_000)
             return page
 
         try:
