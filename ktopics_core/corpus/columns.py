@@ -38,9 +38,9 @@ def prose_size(column: pd.Series) -> float:
 
 def guess_text_column(table: pd.DataFrame) -> str:
     sizes = {name: prose_size(table[name]) * (5 if TEXT_NAME.fullmatch(name) else 1) for name in table.columns}
-    if not any(sizes.values()):
-        raise InputError(f"No column holds any text. The columns are: {', '.join(table.columns[:50])}.")
     wordiest = sorted(filter(sizes.get, sizes), key=sizes.__getitem__, reverse=True)
+    if not wordiest:
+        raise InputError(f"No column holds any text. The columns are: {', '.join(table.columns[:50])}.")
     return next((name for name in wordiest if not date_columns(table[[name]])), wordiest[0])
 
 

@@ -33,8 +33,9 @@ def parse_dates(column: pd.Series, day_first: bool | None) -> pd.Series:
     has_year = cells.str.contains(r"\d{4}|\d\D+\d") & (cells.str.len() < 50)
     named_month = has_year & cells.str.contains(_MONTH_NAME)
     dates = dates.fillna(_to_dates(cells.where((plain | named_month) & dates.isna()), format="mixed"))
-    if (has_year & dates.isna()).any():
-        dates = dates.fillna(_to_dates(in_english(cells[has_year])[dates.isna()], format="mixed"))
+    worded = has_year & ~plain & cells.str.contains(r"[^\d\s.:/-]")
+    if (worded & dates.isna()).any():
+        dates = dates.fillna(_to_dates(in_english(cells[worded])[dates.isna()], format="mixed"))
     if _DATE_NAME.search(str(column.name)):
         numbers = pd.to_numeric(cells.where(dates.isna()), errors="coerce")
         # Spreadsheets count days from 1899; Unix counts seconds or milliseconds from 1970.
